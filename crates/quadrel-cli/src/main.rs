@@ -1,0 +1,61 @@
+//! The `quadrel` program.
+
+mod demo;
+mod info;
+mod options;
+mod render;
+mod view;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use quadrel::formats::{Document, Loader};
+
+/// What stopped a command. It ends the program with status 1.
+type Failure = Box<dyn std::error::Error>;
+
+/// Views, renders and inspects tile maps.
+#[derive(Parser)]
+#[command(name = "quadrel", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Opens a built-in world; with no display, writes demo.png
+    #[command(after_help = view::KEYS)]
+    Demo(demo::Demo),
+    /// Opens a map or world in a window
+    #[command(after_help = view::KEYS)]
+    View(view::ViewFile),
+    /// Draws a map or world to a PNG
+    Render(render::Render),
+    /// Says what is in a file, and what is wrong with it
+    Info(info::Info),
+}
+
+fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        Command::Demo(command) => command.run(),
+        Command::View(command) => command.run(),
+        Command::Render(command) => command.run(),
+        Command::Info(command) => command.run(),
+    };
+    result.map_or_else(
+        |failure| {
+            eprintln!("error: {failure}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+/// Opens a file and prints its warnings.
+fn open(path: &Path) -> Result<Document, Failure> {
+    let document = Loader::default().load(path)?;
+    document.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    Ok(document)
+}

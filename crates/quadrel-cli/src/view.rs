@@ -1,0 +1,169 @@
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::Args;
+use quadrel::formats::Document;
+use quadrel::{App, CameraBounds, Game, Key, MouseButton, ScreenPos, Style, WorldPos, WorldRect};
+
+use crate::Failure;
+use crate::options::Look;
+
+pub const KEYS: &str = "\
+In the window:
+  Arrows, WASD, drag   Scroll; Shift is faster
+  Wheel, + and -       Zoom; 1 returns to 1:1, and 0 fits the whole map
+  Home                 Return to the middle
+  G, O                 Show the grid; outline shape objects
+  F, F11               Fill the screen
+  Esc                  Quit";
+
+/// Logical pixels a second.
+const SCROLL_SPEED: f64 = 720.0;
+/// Notches of the wheel that double the zoom.
+const NOTCHES_PER_DOUBLING: f64 = 4.0;
+/// Zooming out stops before a layer would show more cells than this.
+const MOST_CELLS_SHOWN: f64 = 2e6;
+
+#[derive(Args)]
+pub struct ViewFile {
+    /// A Tiled map, tileset or world
+    file: PathBuf,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Args)]
+pub struct Options {
+    /// Starts filling the screen
+    #[arg(long)]
+    fullscreen: bool,
+    /// Draws frames as fast as it can
+    #[arg(long)]
+    no_vsync: bool,
+    #[command(flatten)]
+    look: Look,
+}
+
+impl ViewFile {
+    pub fn run(self) -> Result<(), Failure> {
+        let name = self.file.file_name().unwrap_or_default().to_string_lossy();
+        let (mut app, mut viewer) = self.options.app(&name, crate::open(&self.file)?);
+        app.run(|game| viewer.step(game)).map_err(|error| match error {
+            quadrel::Error::NoDisplay(_) => format!("{error}\n`quadrel render` draws a map with no display").into(),
+            other => other.into(),
+        })
+    }
+}
+
+impl Options {
+    pub fn app(&self, name: &str, document: Document) -> (App, Viewer) {
+        let mut app = App::new(format!("{name} - Quadrel"), self.look.scene(document, Style::default()));
+        (app.backend, app.vsync, app.game.fullscreen) = (self.look.backend, !self.no_vsync, self.fullscreen);
+        let (bounds, camera) = (app.game.scene.bounds(), &mut app.game.camera);
+        camera.set_zoom(self.look.scale);
+        if let Some(part) = self.look.view {
+            let center = bounds.min + part.corner.to_vector() + part.size.to_f64().cast_unit() / (2.0 * camera.zoom());
+            app.size = part.size.to_array().map(|side| side.min(16_384));
+            camera.set_bounds(CameraBounds::Center(WorldRect::from_points([bounds.min, bounds.max, center])));
+            camera.look_at(center);
+        }
+        let grids = app
+            .game
+            .scene
+            .world()
+            .maps
+            .iter()
+            .map(|placed| (placed.map.cells().to_f64().area(), placed.map.grid.cell_size()));
+        let (cells, cell_area) =
+            grids.fold((0.0, f64::MAX), |(all, least), (cells, size)| (all + cells, least.min(size.x * size.y)));
+        let crowded_cell_area = (cells > MOST_CELLS_SHOWN).then_some(cell_area);
+        let (name, home) = (name.to_owned(), app.game.camera.center());
+        (app, Viewer { name, bounds, home, crowded_cell_area, rate: FrameRate::default() })
+    }
+}
+
+/// The controls of the window.
+pub struct Viewer {
+    name: String,
+    bounds: WorldRect,
+    home: WorldPos,
+    /// The area of a cell in world pixels, if there are too many cells to show at once.
+    crowded_cell_area: Option<f64>,
+    rate: FrameRate,
+}
+
+impl Viewer {
+    pub fn step(&mut self, game: &mut Game) {
+        self.zoom(game);
+        let Game { scene, camera, input, .. } = game;
+        let hurry = if input.held(Key::ShiftLeft) || input.held(Key::ShiftRight) { 3.0 } else { 1.0 };
+        camera.scroll(input.arrows() * SCROLL_SPEED * hurry * camera.view().pixel_ratio * game.seconds);
+        camera.scroll(-input.drag(MouseButton::Left) - input.drag(MouseButton::Middle));
+        if input.pressed(Key::Home) {
+            camera.look_at(self.home);
+        }
+        scene.style.grid ^= input.pressed(Key::KeyG);
+        scene.style.shapes ^= input.pressed(Key::KeyO);
+        scene.highlight = input.pointer().and_then(|pointer| scene.pick(&camera.view(), pointer));
+        game.fullscreen ^= input.pressed(Key::KeyF) || input.pressed(Key::F11);
+        if input.pressed(Key::Escape) {
+            game.quit();
+        }
+        self.retitle(game);
+    }
+
+    fn zoom(&self, Game { camera, input, .. }: &mut Game) {
+        let view = camera.view();
+        let size = view.size.to_f64() / view.pixel_ratio;
+        let fit = (size.width / self.bounds.width()).min(size.height / self.bounds.height());
+        let least = self.crowded_cell_area.map_or(0.0, |cell| (size.area() / (cell * MOST_CELLS_SHOWN)).sqrt());
+        // Resizing the window never changes the zoom.
+        camera.set_zoom_range((fit / 2.0).min(0.25).max(least).min(camera.zoom())..=64.0);
+
+        let pressed = |keys: [Key; 2]| f64::from(keys.iter().any(|&key| input.pressed(key)));
+        let notches =
+            input.wheel() + pressed([Key::Equal, Key::NumpadAdd]) - pressed([Key::Minus, Key::NumpadSubtract]);
+        let factor = (notches / NOTCHES_PER_DOUBLING).exp2() * input.pinch();
+        if factor != 1.0 {
+            let doublings = (camera.zoom() * factor).log2();
+            // Rounding errors would otherwise keep it from ever coming back to exactly 1:1.
+            let doublings = if (doublings - doublings.round()).abs() < 1e-6 { doublings.round() } else { doublings };
+            let middle = ScreenPos::from(view.size.to_f64().to_array()) / 2.0;
+            camera.zoom_about(input.pointer().unwrap_or(middle), doublings.exp2());
+        }
+        if input.pressed(Key::Digit1) {
+            camera.set_zoom(1.0);
+        }
+        if input.pressed(Key::Digit0) {
+            camera.set_zoom(fit);
+            camera.look_at(self.bounds.center());
+        }
+    }
+
+    fn retitle(&mut self, game: &mut Game) {
+        let cell =
+            game.scene.highlight.map_or(String::new(), |pick| format!(" - cell {}, {}", pick.cell.x, pick.cell.y));
+        let (zoom, backend) = (game.camera.zoom() * 100.0, if game.gpu().is_some() { "GPU" } else { "CPU" });
+        game.title =
+            format!("{}{cell} - {zoom:.0}% - {:.0} fps on the {backend} - Quadrel", self.name, self.rate.count_frame());
+    }
+}
+
+#[derive(Default)]
+struct FrameRate {
+    since: Option<Instant>,
+    frames: u32,
+    rate: f64,
+}
+
+impl FrameRate {
+    /// Frames a second, over the last half second.
+    fn count_frame(&mut self) -> f64 {
+        let seconds = self.since.get_or_insert_with(Instant::now).elapsed().as_secs_f64();
+        if seconds >= 0.5 {
+            *self = Self { since: Some(Instant::now()), frames: 0, rate: f64::from(self.frames) / seconds };
+        }
+        self.frames += 1;
+        self.rate
+    }
+}

@@ -1,0 +1,20 @@
+//! Reads Tiled's maps, tilesets and worlds, and writes pictures.
+//!
+//! ```no_run
+//! let document = quadrel_formats::Loader::default().load("maps/town.tmx")?;
+//! println!("{} layers", document.world.maps[0].map.layers.len());
+//! # Ok::<(), quadrel_formats::LoadError>(())
+//! ```
+
+mod files;
+mod images;
+mod load;
+mod png_writer;
+mod problem;
+mod tiled;
+
+pub use atomic_write_file::AtomicWriteFile;
+pub use files::{Disk, Files, MemoryFiles};
+pub use load::{Document, Inspection, Limits, Loader};
+pub use png_writer::{PngWriter, save_png};
+pub use problem::{LoadError, Place, Problem, Severity};
