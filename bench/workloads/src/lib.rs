@@ -1,1 +1,128 @@
-//! x
+//! The scenes and the timing protocol that every contender shares.
+//!
+//! A contender is a program that is given a [`Round`] on its command line, draws that many frames, prints the times
+//! of each on a line and saves its last frame.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+/// The size of every frame, in pixels.
+pub const SCREEN: [u32; 2] = [1920, 1080];
+/// The side of a tile, in pixels.
+pub const TILE: u32 = 32;
+/// The side of the atlas, in pixels. It holds 256 tiles.
+pub const ATLAS_SIDE: u32 = 16 * TILE;
+/// Tiles below this number are opaque, and the rest are discs with soft edges.
+pub const OPAQUE_TILES: u16 = 128;
+/// The side of the scrolled map, in cells.
+pub const SCROLL_CELLS: u32 = 1024;
+const WARM_UP_FRAMES: u32 = 10;
+
+/// The atlas, as straight RGBA bytes.
+pub fn atlas() -> Vec<u8> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut bytes = vec![0; (ATLAS_SIDE * ATLAS_SIDE * 4) as usize];
+    for number in 0..256 {
+        let opaque = number < OPAQUE_TILES;
+        let base = [70, 140, 60].map(|mean| if opaque { mean + random.i32(-30..30) } else { random.i32(60..200) });
+        let (radius, [left, top]) = (12.0 + 4.0 * random.f32(), tile_corner(number));
+        for (x, y) in (0..TILE).flat_map(|y| (0..TILE).map(move |x| (x, y))) {
+            let mark = 50 * i32::from(x.abs_diff(16) < 2 && (7..16).contains(&y)) - 35 * i32::from(x == 0 || y == 0);
+            let shade = mark + random.i32(-14..14);
+            let disc = ((radius - (x as f32 - 15.5).hypot(y as f32 - 15.5)) / 2.0).clamp(0.0, 1.0);
+            let [r, g, b] = base.map(|channel| (channel + shade).clamp(0, 255) as u8);
+            let at = (((top + y) * ATLAS_SIDE + left + x) * 4) as usize;
+            bytes[at..at + 4].copy_from_slice(&[r, g, b, if opaque { 255 } else { (disc * 255.0) as u8 }]);
+        }
+    }
+    bytes
+}
+
+/// Where a tile starts in the atlas, in pixels.
+pub fn tile_corner(number: u16) -> [u32; 2] {
+    [u32::from(number % 16) * TILE, u32::from(number / 16) * TILE]
+}
+
+/// Three layers of `side` × `side` tile numbers, row by row: one opaque and full, and two a quarter filled with discs.
+pub fn layers(side: u32) -> [Vec<Option<u16>>; 3] {
+    let mut random = fastrand::Rng::with_seed(2);
+    [true, false, false].map(|ground| {
+        let tile = |_| match ground {
+            true => Some(random.u16(..OPAQUE_TILES)),
+            false => (random.u8(..4) == 0).then(|| random.u16(OPAQUE_TILES..256)),
+        };
+        (0..side * side).map(tile).collect()
+    })
+}
+
+/// The map pixel at the top left of a frame.
+pub fn camera(frame: u32) -> [u32; 2] {
+    [4000 + 3 * frame, 5000 + 2 * frame]
+}
+
+/// Calls `draw` with the number and screen position of each tile of `layer` that a frame shows.
+#[inline]
+pub fn for_visible_tiles(layer: &[Option<u16>], frame: u32, mut draw: impl FnMut(u16, [i32; 2])) {
+    let [left, top] = camera(frame);
+    for row in top / TILE..(top + SCREEN[1]).div_ceil(TILE) {
+        for column in left / TILE..(left + SCREEN[0]).div_ceil(TILE) {
+            if let Some(number) = layer[(row * SCROLL_CELLS + column) as usize] {
+                draw(number, [(column * TILE) as i32 - left as i32, (row * TILE) as i32 - top as i32]);
+            }
+        }
+    }
+}
+
+/// The parts of a frame's time that a contender on a graphics API can tell apart.
+#[derive(Clone, Copy, Default)]
+pub struct Shares {
+    /// From the start of the frame until it is ready for the graphics API.
+    pub own: Duration,
+    /// Recording and submitting it.
+    pub api: Duration,
+}
+
+/// What a contender is asked to do.
+pub struct Round {
+    /// Which workload.
+    pub workload: String,
+    /// How many frames to time.
+    pub frames: u32,
+    /// Where to save the last frame, as RGBA bytes.
+    pub picture: PathBuf,
+}
+
+impl Round {
+    /// Reads the last three arguments of the command line.
+    pub fn from_arguments() -> Self {
+        let arguments: Vec<String> = std::env::args().collect();
+        let [.., workload, frames, picture] = &arguments[..] else { panic!("expected WORKLOAD FRAMES PICTURE") };
+        Self {
+            workload: workload.clone(),
+            frames: frames.parse().expect("a number of frames"),
+            picture: picture.into(),
+        }
+    }
+
+    /// Times `draw`, which must not return until its frame is finished. Prints milliseconds: whole, own and API.
+    pub fn time(&self, mut draw: impl FnMut(u32) -> Shares) {
+        let timed = (0..WARM_UP_FRAMES + self.frames).map(|frame| {
+            let start = Instant::now();
+            let Shares { own, api } = draw(frame);
+            [start.elapsed(), own, api].map(|time| time.as_secs_f64() * 1e3)
+        });
+        for [whole, own, api] in &timed.collect::<Vec<_>>()[WARM_UP_FRAMES as usize..] {
+            println!("{whole} {own} {api}");
+        }
+    }
+
+    /// The number of the frame that [`Self::time`] drew last.
+    pub fn last_frame(&self) -> u32 {
+        WARM_UP_FRAMES + self.frames - 1
+    }
+
+    /// Saves the last frame.
+    pub fn save(&self, rgba: &[u8]) {
+        std::fs::write(&self.picture, rgba).expect("a writable scratch folder");
+    }
+}

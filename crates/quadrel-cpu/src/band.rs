@@ -5,20 +5,18 @@ use std::cell::RefCell;
 use fearless_simd::prelude::*;
 use quadrel_paint::{Batch, Depth};
 
-use crate::BAND_ROWS;
-use crate::bin::{Bins, Item, Job};
+use crate::bin::{Bins, Item, Kind};
 use crate::canvas::Canvas;
+use crate::job::Job;
 use crate::lanes::{self, Pixels};
-use crate::slanted::Slanted;
-use crate::upright::Upright;
+use crate::{BAND_ROWS, scaled, slanted, unscaled};
 
 /// Memory that a thread keeps from band to band.
 #[derive(Default)]
 pub(crate) struct Scratch {
     /// For each column, a bit for each row that an opaque quad will replace.
     covered: Vec<u32>,
-    /// The items that show, nearest first.
-    shown: Vec<Item>,
+
     depths: Vec<f32>,
 }
 
@@ -36,18 +34,20 @@ pub(crate) fn draw<S: Simd>(
     stride: usize,
     scratch: &mut Scratch,
 ) {
-    let Scratch { covered, shown, depths } = scratch;
+    let Scratch { covered, depths } = scratch;
     let (width, top) = (job.frame.size[0] as usize, (band * BAND_ROWS) as i32);
     let rows = BAND_ROWS.min((job.frame.size[1] as i32 - top) as usize);
 
     covered.clear();
     covered.resize(width + lanes::count::<S>(), 0);
-    shown.clear();
-    for items in bins.items(band).rev() {
+    let (mut shown, mut any_cover) = (Vec::with_capacity(bins.count(band)), false);
+    for items in bins.runs_backwards(band) {
+        // A hidden item may still write depth that a later one tests.
+        let writes_depth = job.passes[items[0].pass as usize].ink.depth == Depth::Write;
         for item in items.iter().rev() {
-            // A hidden item may still write depth that a later one tests.
-            if cover(simd, covered, item, top) || job.passes[item.pass as usize].ink.depth == Depth::Write {
-                shown.push(*item);
+            any_cover |= item.hides;
+            if !any_cover || writes_depth || cover(simd, covered, item, top) {
+                shown.push(item);
             }
         }
     }
@@ -66,9 +66,9 @@ pub(crate) fn draw<S: Simd>(
 /// Whether any of `item` shows past the opaque quads in front of it. If it is one itself, it joins them.
 #[inline(always)]
 fn cover<S: Simd>(simd: S, covered: &mut [u32], item: &Item, top: i32) -> bool {
-    let rows = Pixels::<S>::splat(simd, row_bits(item.area.height()) << (item.area.min[1] - top));
+    let rows = Pixels::<S>::splat(simd, row_bits(item.area.height()) << (item.area.top - top));
     let none = Pixels::<S>::splat(simd, 0);
-    let (start, end) = (item.area.min[0] as usize, item.area.max[0] as usize);
+    let (start, end) = (item.area.left as usize, item.area.right as usize);
     let mut showing = none;
     for x in (start..end).step_by(lanes::count::<S>()) {
         let (before, own) = (lanes::load(simd, covered, x), lanes::first(simd, end - x).select(rows, none));
@@ -97,25 +97,30 @@ fn clear_uncovered(covered: &[u32], rows: usize, color: u32, pixels: &mut [u32],
     }
 }
 
+/// Each kind is a call, which keeps its registers and its stack to itself.
 #[inline(always)]
 fn draw_item<S: Simd>(simd: S, job: &Job<'_>, item: &Item, canvas: &mut Canvas<'_>) {
-    let (pass, primitive) = (&job.passes[item.pass as usize], item.primitive as usize);
-    if let Batch::Quads(quads) = pass.batch
-        && let Some(orientation) = quads[primitive].upright()
-    {
-        let quad = &quads[primitive];
-        return Upright::new(job, pass, quad, orientation).draw(simd, pass, quad, item.area, canvas);
+    let (sprite, pass) = (job.sprites.get(item.sprite), &job.passes[item.pass as usize]);
+    match (item.kind, pass.batch) {
+        (Kind::Plain, _) => lanes::apart(
+            simd,
+            #[inline(always)]
+            || unscaled::draw_plain(simd, sprite, item, canvas),
+        ),
+        (Kind::Inked, Batch::Quads(quads)) => lanes::apart(
+            simd,
+            #[inline(always)]
+            || unscaled::draw_inked(simd, pass, &quads[item.primitive as usize], sprite, item, canvas),
+        ),
+        (Kind::Scaled, Batch::Quads(quads)) => lanes::apart(
+            simd,
+            #[inline(always)]
+            || scaled::draw(simd, pass, &quads[item.primitive as usize], sprite, item.area, canvas),
+        ),
+        _ => lanes::apart(
+            simd,
+            #[inline(always)]
+            || slanted::draw(simd, job, pass, item, canvas),
+        ),
     }
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            let shape = match pass.batch {
-                Batch::Quads(quads) => Slanted::quad(job, pass, &quads[primitive], item.area),
-                Batch::Mesh(mesh) => Slanted::triangle(job, pass, mesh, mesh.triangles[primitive], item.area),
-            };
-            if let Some(shape) = &shape {
-                shape.draw(simd, pass, item.area, canvas);
-            }
-        },
-    );
 }

@@ -1,98 +1,29 @@
 //! Finds the pixels that each primitive can change, and lists it in the bands that hold them.
 
-use std::ops::Range;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x4, i32x4};
+use quadrel_paint::{Batch, Depth, Filter, Pixel, Quad, Texture};
 
-use fearless_simd::{Level, Simd, dispatch};
-use quadrel_paint::{Batch, Depth, Draw, Frame, Orientation, TextureId};
-use rayon::prelude::*;
-
-use crate::BAND_ROWS;
-use crate::canvas::Ink;
-use crate::slanted::Slanted;
-use crate::sprite::{Sprite, Sprites};
-use crate::upright::Upright;
+use crate::crew::Crew;
+use crate::job::{Area, Job, Pass};
+use crate::sprite::SpriteId;
+use crate::{BAND_ROWS, scaled, slanted};
 
 /// Below this many primitives, a thread takes longer to wake than it saves.
-const SHARD_PRIMITIVES: usize = 8192;
+const SHARD_PRIMITIVES: usize = 1024;
+const MOST_SHARDS: usize = 32;
 
-/// The pixels from `min` up to, but not including, `max`.
-#[derive(Clone, Copy)]
-pub(crate) struct Area {
-    pub min: [i32; 2],
-    pub max: [i32; 2],
-}
-
-impl Area {
-    #[inline(always)]
-    pub fn meet(self, other: Self) -> Self {
-        Self { min: [0, 1].map(|a| self.min[a].max(other.min[a])), max: [0, 1].map(|a| self.max[a].min(other.max[a])) }
-    }
-
-    #[inline(always)]
-    fn is_empty(self) -> bool {
-        self.min[0] >= self.max[0] || self.min[1] >= self.max[1]
-    }
-
-    #[inline(always)]
-    pub fn width(self) -> i32 {
-        self.max[0] - self.min[0]
-    }
-
-    #[inline(always)]
-    pub fn height(self) -> usize {
-        (self.max[1] - self.min[1]) as usize
-    }
-}
-
-/// A draw, with what its primitives share worked out once.
-pub(crate) struct Pass<'a> {
-    pub draw: &'a Draw,
-    pub batch: &'a Batch,
-    pub ink: Ink,
-    pub shift: [f32; 2],
-    pub start: [f32; 2],
-    pub step: [f32; 2],
-}
-
-impl Pass<'_> {
-    /// The first column and row whose sample points are at or past `edge`, which is in shifted units.
-    #[inline(always)]
-    pub fn first_pixel(&self, edge: [f32; 2]) -> [i32; 2] {
-        [0, 1].map(|axis| {
-            let guess = (edge[axis] * self.draw.mapping.scale[axis] - self.start[axis]).ceil().clamp(-1e8, 1e8);
-            // The guess can round the other way from the sample points that choose texels, which would leave a crack.
-            let reaches = |pixel: f32| (pixel + self.start[axis]) * self.step[axis] >= edge[axis];
-            guess as i32 + i32::from(!reaches(guess)) - i32::from(reaches(guess - 1.0))
-        })
-    }
-}
-
-/// What all bands of a frame read.
-pub(crate) struct Job<'a> {
-    pub frame: &'a Frame<'a>,
-    pub passes: Vec<Pass<'a>>,
-    pub uses_depth: bool,
-    sprites: &'a Sprites,
-}
-
-impl<'a> Job<'a> {
-    pub fn new(frame: &'a Frame<'a>, sprites: &'a Sprites) -> Self {
-        let passes = frame.draws.iter().filter_map(|draw| {
-            let (batch, mapping) = (frame.store.batch(draw.batch)?, &draw.mapping);
-            let (shift, start, step) = (mapping.shift, mapping.start(), mapping.step());
-            Some(Pass { draw, batch, ink: Ink::new(draw), shift, start, step })
-        });
-        Self { frame, passes: passes.collect(), uses_depth: frame.uses_depth(), sprites }
-    }
-
-    #[inline(always)]
-    pub fn sprite(&self, texture: TextureId, orientation: Orientation) -> &'a Sprite {
-        self.sprites.get(self.frame.store.resolve(texture), orientation)
-    }
-
-    fn screen(&self) -> Area {
-        Area { min: [0, 0], max: self.frame.size.map(|side| side as i32) }
-    }
+/// How a primitive is drawn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// An upright quad at one texel a pixel, laid over the canvas just as it is.
+    Plain,
+    /// The same, with a tint, a blend or a depth.
+    Inked,
+    /// An upright quad at any other size.
+    Scaled,
+    /// A triangle, or a quad that is not upright.
+    Slanted,
 }
 
 /// One primitive in one band.
@@ -102,11 +33,16 @@ pub(crate) struct Item {
     pub area: Area,
     pub pass: u32,
     pub primitive: u32,
+    pub sprite: SpriteId,
+    /// At one texel a pixel, the pixel of the texture's top left.
+    pub corner: [i32; 2],
+    pub kind: Kind,
     /// Whether it replaces every pixel of `area`.
     pub hides: bool,
 }
 
-/// A run of the frame's primitives, which one thread sorts into bands.
+/// A part of each pass, which one thread sorts into bands. Batches mostly run down the screen, so that thread will
+/// also draw most of what it has sorted.
 #[derive(Default)]
 struct Shard {
     bands: Vec<Vec<Item>>,
@@ -116,41 +52,61 @@ struct Shard {
 #[derive(Default)]
 pub(crate) struct Bins {
     shards: Vec<Shard>,
-    used: usize,
 }
 
 impl Bins {
-    pub fn fill(&mut self, level: Level, job: &Job<'_>) {
+    pub fn fill(&mut self, level: Level, crew: &Crew, job: &Job<'_>) {
         let total: usize = job.passes.iter().map(|pass| pass.batch.len()).sum();
-        self.used = (total / SHARD_PRIMITIVES).clamp(1, 2 * rayon::current_num_threads());
-        self.shards.resize_with(self.shards.len().max(self.used), Shard::default);
-        let share = total.div_ceil(self.used);
-        self.shards[..self.used].par_iter_mut().enumerate().for_each(|(index, shard)| {
-            dispatch!(level, simd => shard.fill(simd, job, index * share..(index + 1) * share));
+        let count = (total / SHARD_PRIMITIVES).clamp(1, crew.size().min(MOST_SHARDS));
+        self.shards.resize_with(count, Shard::default);
+        crew.share(self.shards.iter_mut().enumerate(), |(index, shard)| {
+            dispatch!(level, simd => shard.fill(simd, job, index, count));
         });
     }
 
-    /// A band's items, in the order of drawing.
     #[inline(always)]
-    pub fn items(&self, band: usize) -> impl DoubleEndedIterator<Item = &[Item]> {
-        self.shards[..self.used].iter().map(move |shard| shard.bands[band].as_slice())
+    pub fn count(&self, band: usize) -> usize {
+        self.shards.iter().map(|shard| shard.bands[band].len()).sum()
+    }
+
+    /// A band's items, a run at a time, from the last drawn to the first. Each run is to be read from its end.
+    #[inline(always)]
+    pub fn runs_backwards(&self, band: usize) -> impl Iterator<Item = &[Item]> {
+        let mut lists: [&[Item]; MOST_SHARDS] = [&[]; MOST_SHARDS];
+        lists.iter_mut().zip(&self.shards).for_each(|(list, shard)| *list = &shard.bands[band]);
+        std::iter::from_fn(move || {
+            let list = lists[..self.shards.len()].iter_mut().max_by_key(|list| list.last().map(|item| item.pass))?;
+            let pass = list.last()?.pass;
+            list.split_off(list.partition_point(|item| item.pass < pass)..)
+        })
     }
 }
 
 impl Shard {
-    /// `wanted` counts primitives through all passes. SIMD is named only so that rounding takes one instruction.
+    /// Takes part `index` of `count` of each pass.
     #[inline(always)]
-    fn fill<S: Simd>(&mut self, _: S, job: &Job<'_>, mut wanted: Range<usize>) {
+    fn fill<S: Simd>(&mut self, simd: S, job: &Job<'_>, index: usize, count: usize) {
         self.bands.resize_with((job.frame.size[1] as usize).div_ceil(BAND_ROWS), Vec::new);
         self.bands.iter_mut().for_each(Vec::clear);
         let screen = job.screen();
-        for (index, pass) in (0..).zip(&job.passes) {
-            let count = pass.batch.len();
-            for primitive in wanted.start.min(count)..wanted.end.min(count) {
-                let (area, hides) = measure(job, pass, primitive);
-                self.add(Item { area: area.meet(screen), pass: index, primitive: primitive as u32, hides });
+        for (number, pass) in (0..).zip(&job.passes) {
+            for primitive in pass.batch.len() * index / count..pass.batch.len() * (index + 1) / count {
+                let mut item = Item {
+                    area: screen,
+                    pass: number,
+                    primitive: primitive as u32,
+                    sprite: SpriteId::default(),
+                    corner: [0; 2],
+                    kind: Kind::Slanted,
+                    hides: false,
+                };
+                match pass.batch {
+                    Batch::Quads(quads) if !pass.may_show(simd, &quads[primitive]) => continue,
+                    Batch::Quads(quads) => measure_quad(simd, job, pass, &quads[primitive], &mut item),
+                    Batch::Mesh(mesh) => item.area = screen.meet(slanted::triangle_area(simd, pass, mesh, primitive)),
+                }
+                self.add(item);
             }
-            wanted = wanted.start.saturating_sub(count)..wanted.end.saturating_sub(count);
         }
     }
 
@@ -159,25 +115,50 @@ impl Shard {
         if item.area.is_empty() {
             return;
         }
-        for band in item.area.min[1] as usize / BAND_ROWS..=(item.area.max[1] - 1) as usize / BAND_ROWS {
-            let top = (band * BAND_ROWS) as i32;
-            let area = item.area.meet(Area { min: [0, top], max: [i32::MAX, top + BAND_ROWS as i32] });
-            self.bands[band].push(Item { area, ..item });
+        let (mut top, bottom) = (item.area.top, item.area.bottom);
+        while top < bottom {
+            let next = (top | (BAND_ROWS as i32 - 1)) + 1;
+            self.bands[top as usize / BAND_ROWS]
+                .push(Item { area: Area { top, bottom: bottom.min(next), ..item.area }, ..item });
+            top = next;
         }
     }
 }
 
-/// The pixels that a primitive can change, and whether it replaces them all.
+/// Cuts `item`'s area down to the pixels that the quad can change, and says how it is drawn.
 #[inline(always)]
-fn measure(job: &Job<'_>, pass: &Pass<'_>, primitive: usize) -> (Area, bool) {
-    match pass.batch {
-        Batch::Mesh(mesh) => (Slanted::triangle_area(pass, mesh, mesh.triangles[primitive]), false),
-        Batch::Quads(quads) => {
-            let quad = &quads[primitive];
-            let Some(orientation) = quad.upright() else { return (Slanted::quad_area(pass, quad), false) };
-            let upright = Upright::new(job, pass, quad, orientation);
-            let solid = upright.sprite.opaque && quad.color.alpha() == 255 && pass.ink.covers();
-            (upright.area(pass), solid && pass.ink.depth == Depth::Off)
-        }
+fn measure_quad<S: Simd>(simd: S, job: &Job<'_>, pass: &Pass<'_>, quad: &Quad, item: &mut Item) {
+    let bounds = pass.bounds(simd, quad);
+    let edges = pass.first_pixels(simd, bounds);
+    let outward = i32x4::load_array(simd, [-1, -1, 1, 1]);
+    let Some(orientation) = quad.upright() else {
+        item.area = item.area.meet(Area::new(edges + outward * 2));
+        return;
+    };
+    item.area = item.area.meet(Area::new(edges));
+    if item.area.is_empty() {
+        return;
     }
+    item.sprite = job.sprite_id(quad.texture, orientation);
+    let sprite = job.sprites.get(item.sprite);
+    let density = scaled::density(simd, sprite, quad);
+    let rates = density * f32x4::load_array(simd, pass.step);
+    let filled = i32x4::load_array(simd, sprite.filled);
+    let trimmed = if (rates - 1.0).abs().simd_lt(1e-5).all_true() {
+        item.corner = [edges[0], edges[1]];
+        item.kind = if pass.ink.is_plain() && quad.color == Pixel::WHITE { Kind::Plain } else { Kind::Inked };
+        filled + i32x4::load_array(simd, [edges[0], edges[1], edges[0], edges[1]])
+    } else {
+        item.kind = Kind::Scaled;
+        // Filtering reaches into the clear margin, by up to a texel and a half of the level that it reads.
+        let level = Texture::level_for(rates[0] * rates[1]).min(16);
+        let reach = if pass.draw.filter == Filter::Nearest { 1 } else { 3 << level };
+        let texels: f32x4<S> = (filled + outward * reach).to_float();
+        pass.first_pixels(
+            simd,
+            f32x4::load_array(simd, [bounds[0], bounds[1], bounds[0], bounds[1]]) + texels / density,
+        )
+    };
+    item.area = item.area.meet(Area::new(trimmed));
+    item.hides = sprite.opaque && quad.color.alpha() == 255 && pass.ink.covers() && pass.ink.depth == Depth::Off;
 }

@@ -6,9 +6,10 @@ use quadrel_paint::Blend;
 use crate::lanes::{self, Floats, Pixels};
 
 /// Blends `source` onto `beneath`. It is a call of its own, to keep it out of the loops that never need it.
-#[inline(never)]
+#[inline(always)]
 pub(crate) fn apply<S: Simd>(simd: S, blend: Blend, source: Pixels<S>, beneath: Pixels<S>) -> Pixels<S> {
-    simd.vectorize(
+    lanes::apart(
+        simd,
         #[inline(always)]
         || {
             if blend == Blend::Add {

@@ -1,10 +1,11 @@
 //! One band's pixels and depths, and the last stage of drawing: depth test, tint and blend.
 
 use fearless_simd::prelude::*;
-use quadrel_paint::{Blend, Depth, Draw, Pixel};
+use quadrel_paint::{Batch, Blend, Depth, Draw, Pixel};
 
 use crate::blend;
 use crate::lanes::{self, Floats, Mask, Pixels};
+use crate::unscaled::Column;
 
 /// What happens to texels on their way to the canvas.
 #[derive(Clone, Copy)]
@@ -17,9 +18,9 @@ pub(crate) struct Ink {
 }
 
 impl Ink {
-    pub fn new(draw: &Draw) -> Self {
+    pub fn new(draw: &Draw, batch: &Batch) -> Self {
         let (tint, mix) = draw.tint_and_mix();
-        Self { tint, blend: draw.blend, mix: (mix * 256.0 + 0.5) as u32, depth: draw.depth }
+        Self { tint, blend: draw.blend, mix: (mix * 256.0 + 0.5) as u32, depth: draw.depth_for(batch) }
     }
 
     /// With a primitive's own colour.
@@ -73,6 +74,37 @@ impl Canvas<'_> {
         }
     }
 
+    /// Copies a column that is `WIDTH` pixels wide.
+    #[inline(always)]
+    pub fn copy<const WIDTH: usize>(&mut self, Column { target, texels, pitch, rows, .. }: Column<'_>) {
+        let (pixels, stride) = (&mut self.pixels[target..], self.stride);
+        for row in 0..rows {
+            pixels[row * stride..][..WIDTH].copy_from_slice(&texels[row * pitch..][..WIDTH]);
+        }
+    }
+
+    /// Lays a column over the canvas. It is `VECTORS` vectors wide, or a part of one less.
+    #[inline(always)]
+    pub fn lay<S: Simd, const VECTORS: usize, const OPAQUE: bool>(&mut self, simd: S, column: Column<'_>) {
+        let (step, stride) = (lanes::count::<S>(), self.stride);
+        let last = lanes::first(simd, column.width - (VECTORS - 1) * step);
+        let pixels = &mut self.pixels[column.target..];
+        for row in 0..column.rows {
+            let texels = &column.texels[row * column.pitch..][..VECTORS * step];
+            let Some(pixels) = pixels[row * stride..].get_mut(..VECTORS * step) else {
+                lay_one_by_one(&mut pixels[row * stride..][..column.width], texels);
+                continue;
+            };
+            for vector in 0..VECTORS {
+                let (top, beneath) =
+                    (lanes::load(simd, texels, vector * step), lanes::load(simd, pixels, vector * step));
+                let laid = if OPAQUE { top } else { lanes::over::<S>(top, beneath) };
+                let laid = if vector + 1 == VECTORS { last.select(laid, beneath) } else { laid };
+                laid.store_slice(&mut pixels[vector * step..][..step]);
+            }
+        }
+    }
+
     /// Which of the lanes in `mask` pass the depth test. It writes their depth if the ink does.
     #[inline(always)]
     pub fn test<S: Simd>(&mut self, simd: S, ink: &Ink, at: usize, mask: Mask<S>, depths: Floats<S>) -> Mask<S> {
@@ -118,4 +150,10 @@ fn read_last(rest: &[u32]) -> [u32; 16] {
 #[cold]
 fn write_last(rest: &mut [u32], pixels: &[u32]) {
     rest.copy_from_slice(&pixels[..rest.len()]);
+}
+
+/// For the end of a band, where a vector would overhang.
+#[cold]
+fn lay_one_by_one(pixels: &mut [u32], texels: &[u32]) {
+    pixels.iter_mut().zip(texels).for_each(|(pixel, texel)| *pixel = Pixel(*texel).over(Pixel(*pixel)).0);
 }

@@ -15,6 +15,12 @@ pub(crate) const fn count<S: Simd>() -> usize {
     Pixels::<S>::LEN
 }
 
+/// Runs `work` as a function of its own, with the same instructions. Mark the closure `#[inline(always)]`.
+#[inline(never)]
+pub(crate) fn apart<S: Simd, R>(simd: S, work: impl FnOnce() -> R) -> R {
+    simd.vectorize(work)
+}
+
 #[inline(always)]
 pub(crate) fn load<S: Simd>(simd: S, pixels: &[u32], at: usize) -> Pixels<S> {
     Pixels::<S>::from_slice(simd, &pixels[at..at + count::<S>()])

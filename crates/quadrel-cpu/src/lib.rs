@@ -1,45 +1,51 @@
 //! Draws a frame with SIMD and threads, and no driver at all.
 //!
 //! Primitives are sorted into bands of rows (`bin`), and threads take a band each (`band`). A band drops what opaque
-//! quads hide, then draws the rest in order: `upright` and `slanted` read textures, and `canvas` blends.
+//! quads hide, then draws the rest in order: `unscaled`, `scaled` and `slanted` read textures, and `canvas` blends.
+//!
+//! Code that uses vectors must be inlined into a dispatch to get the processor's instructions. `array::map` is not
+//! reliably inlined, so those paths do without it.
 
 mod band;
 mod bin;
 mod blend;
 mod canvas;
+mod crew;
+mod job;
 mod lanes;
 mod sampler;
+mod scaled;
 mod slanted;
 mod sprite;
-mod upright;
+mod unscaled;
 
 use fearless_simd::dispatch;
 use quadrel_paint::{Frame, Image, Pixel};
-use rayon::prelude::*;
 
 pub use fearless_simd::Level as SimdLevel;
 
 /// Rows in a band: one bit of a coverage mask each, and few enough that a band stays in the cache.
 const BAND_ROWS: usize = 32;
 
-/// The CPU back end. It uses rayon's current thread pool.
+/// The CPU back end.
 pub struct CpuRenderer {
     level: SimdLevel,
+    crew: crew::Crew,
     sprites: sprite::Sprites,
     bins: bin::Bins,
 }
 
 impl Default for CpuRenderer {
-    /// Uses the widest SIMD instructions that this processor has.
+    /// Uses the widest SIMD instructions that this processor has, and a thread for each core or `RAYON_NUM_THREADS`.
     fn default() -> Self {
-        Self::with_level(SimdLevel::new())
+        Self::new(SimdLevel::new(), rayon::current_num_threads())
     }
 }
 
 impl CpuRenderer {
-    /// Uses a chosen set of SIMD instructions.
-    pub fn with_level(level: SimdLevel) -> Self {
-        Self { level, sprites: sprite::Sprites::default(), bins: bin::Bins::default() }
+    /// Uses a chosen set of SIMD instructions, and this many threads, the caller's included.
+    pub fn new(level: SimdLevel, threads: usize) -> Self {
+        Self { level, crew: crew::Crew::new(threads), sprites: sprite::Sprites::default(), bins: bin::Bins::default() }
     }
 
     /// Draws `frame` into `pixels`, whose rows start `stride` pixels apart.
@@ -54,11 +60,11 @@ impl CpuRenderer {
         let needed = (height - 1) * stride + width;
         assert!(stride >= width && pixels.len() >= needed, "a {width}×{height} frame needs {needed} pixels");
         self.sprites.sync(frame.store);
-        let job = bin::Job::new(frame, &self.sprites);
-        self.bins.fill(self.level, &job);
+        let job = job::Job::new(frame, &self.sprites);
+        self.bins.fill(self.level, &self.crew, &job);
         let (level, bins) = (self.level, &self.bins);
-        let bands = bytemuck::cast_slice_mut(&mut pixels[..needed]).par_chunks_mut(stride * BAND_ROWS);
-        bands.enumerate().with_max_len(1).for_each(|(index, rows)| {
+        let bands = bytemuck::cast_slice_mut(&mut pixels[..needed]).chunks_mut(stride * BAND_ROWS);
+        self.crew.share(bands.enumerate(), |(index, rows)| {
             band::SCRATCH.with_borrow_mut(|scratch| {
                 dispatch!(level, simd => band::draw(simd, &job, bins, index, rows, stride, scratch));
             });

@@ -33,8 +33,9 @@ impl<'a> Filtered<'a> {
         }
         let levels = texture.levels();
         let level = &levels[Texture::level_for(area).min(levels.len() - 1)];
-        let shrink = [0, 1].map(|axis| level.size()[axis] as f32 / size[axis] as f32);
-        let sharpness = rates.map(|rate| if filter == Filter::Crisp { rate.recip().clamp(1.0, 1e4) } else { 1.0 });
+        let shrink = [level.width() as f32 / size[0] as f32, level.height() as f32 / size[1] as f32];
+        let most = if filter == Filter::Crisp { 1e4 } else { 1.0 };
+        let sharpness = [rates[0].recip().clamp(1.0, most), rates[1].recip().clamp(1.0, most)];
         Some(Self { level, shrink, sharpness })
     }
 

@@ -1,11 +1,13 @@
 //! Triangles and slanted quads: convex shapes over which texture position, colour and depth change evenly.
 
+use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
-use quadrel_paint::{Mapping, Mesh, Orientation, Pixel, Quad};
+use quadrel_paint::{Batch, Mapping, Mesh, Orientation, Pixel, Quad, Vertex};
 
 use crate::BAND_ROWS;
-use crate::bin::{Area, Job, Pass};
+use crate::bin::Item;
 use crate::canvas::{Canvas, Ink};
+use crate::job::{Area, Job, Pass};
 use crate::lanes::{self, Floats, Pixels};
 use crate::sampler::{self, Filtered};
 use crate::sprite::Sprite;
@@ -22,6 +24,21 @@ struct Plane {
 }
 
 impl Plane {
+    /// Through a value at each corner of a triangle, given the weights of the second corner and the third.
+    #[inline(always)]
+    fn through([second, third]: [Self; 2], [a, b, c]: [f32; 3]) -> Self {
+        let (second, third) = (second.times(b - a), third.times(c - a));
+        Self { at: a + second.at + third.at, dx: second.dx + third.dx, dy: second.dy + third.dy }
+    }
+
+    #[inline(always)]
+    fn of_channel(weights: [Self; 2], [a, b, c]: [&Pixel; 3], shift: u32) -> Self {
+        Self::through(
+            weights,
+            [f32::from((a.0 >> shift) as u8), f32::from((b.0 >> shift) as u8), f32::from((c.0 >> shift) as u8)],
+        )
+    }
+
     #[inline(always)]
     fn along<S: Simd>(self, columns: Floats<S>, row: f32) -> Floats<S> {
         columns.mul_add(self.dx, self.at + self.dy * row)
@@ -46,29 +63,46 @@ struct Side {
     dy: f64,
 }
 
-/// For each row of a band, the first column inside all `sides` and the one after the last.
-#[inline(always)]
-fn spans(sides: &[Side], width: i32, height: usize) -> [[i32; BAND_ROWS]; 2] {
-    let (mut starts, mut ends) = ([0; BAND_ROWS], [width; BAND_ROWS]);
-    for side in sides {
-        let rows = (0..height).zip(starts.iter_mut().zip(ends.iter_mut()));
-        let across = -side.dx.recip();
-        for (row, (start, end)) in rows {
-            let value = side.at + side.dy * row as f64;
-            let crossing = (value * across + 1.0).max(0.0).min(width.into()) as i32;
-            if side.dx > 0.0 {
-                *start = crossing.max(*start);
-            } else if side.dx < 0.0 {
-                *end = crossing.min(*end);
-            } else if value <= 0.0 {
-                *end = 0;
-            }
-        }
+impl Side {
+    /// Facing inwards, and owning the pixel centres on it only if it is a top or a left edge.
+    #[inline(always)]
+    fn filling(self, sign: f64) -> Self {
+        let (at, dx, dy) = (self.at * sign, self.dx * sign, self.dy * sign);
+        let top_or_left = dx > 0.0 || (dx == 0.0 && dy > 0.0);
+        Self { at: at + if top_or_left { 0.5 } else { -0.5 }, dx, dy }
     }
-    [starts, ends]
+
+    #[inline(always)]
+    fn times(self, factor: f64) -> Plane {
+        Plane { at: (self.at * factor) as f32, dx: (self.dx * factor) as f32, dy: (self.dy * factor) as f32 }
+    }
 }
 
-pub(crate) struct Slanted<'a> {
+/// For each row of `area`, the first column inside all `sides` and the one after the last.
+#[inline(always)]
+fn spans<S: Simd>(simd: S, sides: &[Side], area: Area) -> [[i32; BAND_ROWS]; 2] {
+    let (mut spans, width) = ([[0; BAND_ROWS]; 2], f64::from(area.width()));
+    let ramp = S::f64s::from_fn(simd, |lane| lane as f64);
+    for first in (0..area.height()).step_by(lanes::count::<S>()) {
+        let mut halves = [[S::f64s::splat(simd, 0.0), S::f64s::splat(simd, width)]; 2];
+        for side in sides {
+            // A level side crosses a row so far away that the row is wholly in or wholly out.
+            let across = if side.dx == 0.0 { -1e30 } else { -side.dx.recip() };
+            for (half, [start, end]) in halves.iter_mut().enumerate() {
+                let rows = ramp + (first + half * S::f64s::LEN) as f64;
+                let crossing = ((rows * side.dy + side.at) * across).floor() + 1.0;
+                if side.dx >= 0.0 { *start = start.max(crossing) } else { *end = end.min(crossing) }
+            }
+        }
+        for (edge, columns) in spans.iter_mut().enumerate() {
+            let whole: S::i32s = lanes::within::<S>(halves[0][edge].narrow(halves[1][edge]), width as f32).to_int();
+            whole.store_slice(&mut columns[first..first + lanes::count::<S>()]);
+        }
+    }
+    spans
+}
+
+struct Slanted<'a> {
     sprite: &'a Sprite,
     spans: [[i32; BAND_ROWS]; 2],
     /// In texels.
@@ -83,58 +117,80 @@ pub(crate) struct Slanted<'a> {
     ink: Ink,
 }
 
-/// A triangle's corners, in whole subpixels.
+/// The x and the y of a triangle's corners, in whole subpixels. The last lane repeats the first.
 #[inline(always)]
-fn snapped(pass: &Pass<'_>, mesh: &Mesh, triangle: [u32; 3]) -> [[f32; 2]; 3] {
+fn snapped<S: Simd>(simd: S, pass: &Pass<'_>, [a, b, c]: [&Vertex; 3]) -> [f32x4<S>; 2] {
     let Mapping { shift, scale, offset } = pass.draw.mapping;
-    triangle.map(|corner| {
-        let position = mesh.vertices[corner as usize].position;
-        [0, 1].map(|axis| {
-            (((position[axis] + shift[axis]) * scale[axis] + offset[axis]) * Mapping::SUBPIXELS + 0.5).floor()
-        })
-    })
+    each(
+        #[inline(always)]
+        |axis| {
+            let units =
+                f32x4::load_array(simd, [a.position[axis], b.position[axis], c.position[axis], a.position[axis]]);
+            (((units + shift[axis]) * scale[axis] + offset[axis]) * Mapping::SUBPIXELS + 0.5).floor()
+        },
+    )
+}
+
+#[inline(always)]
+fn corners<T>(items: &[T], [a, b, c]: [u32; 3]) -> [&T; 3] {
+    [&items[a as usize], &items[b as usize], &items[c as usize]]
+}
+
+/// Once for x and once for y.
+#[inline(always)]
+fn each<T>(value: impl Fn(usize) -> T) -> [T; 2] {
+    [value(0), value(1)]
+}
+
+#[inline(always)]
+pub(crate) fn triangle_area<S: Simd>(simd: S, pass: &Pass<'_>, mesh: &Mesh, triangle: usize) -> Area {
+    let [x, y] = snapped(simd, pass, corners(&mesh.vertices, mesh.triangles[triangle]));
+    let edges = f32x4::load_array(simd, [x.reduce_min(), y.reduce_min(), x.reduce_max(), y.reduce_max()]);
+    Area::new::<S>((edges * Mapping::SUBPIXELS.recip() - 0.5).ceil().max(-1e8).min(1e8).to_int())
+}
+
+#[inline(always)]
+pub(crate) fn draw<S: Simd>(simd: S, job: &Job<'_>, pass: &Pass<'_>, item: &Item, canvas: &mut Canvas<'_>) {
+    let shape = match pass.batch {
+        Batch::Quads(quads) => Slanted::quad(simd, job, pass, &quads[item.primitive as usize], item.area),
+        Batch::Mesh(mesh) => {
+            Slanted::triangle(simd, job, pass, mesh, mesh.triangles[item.primitive as usize], item.area)
+        }
+    };
+    if let Some(shape) = &shape {
+        shape.draw(simd, pass, item.area, canvas);
+    }
 }
 
 impl<'a> Slanted<'a> {
     #[inline(always)]
-    pub fn quad_area(pass: &Pass<'_>, quad: &Quad) -> Area {
-        let [min, max] = quad.bounds().map(|corner| [corner[0] + pass.shift[0], corner[1] + pass.shift[1]]);
-        Area { min: pass.first_pixel(min).map(|edge| edge - 2), max: pass.first_pixel(max).map(|edge| edge + 2) }
-    }
-
-    #[inline(always)]
-    pub fn triangle_area(pass: &Pass<'_>, mesh: &Mesh, triangle: [u32; 3]) -> Area {
-        let [a, b, c] = snapped(pass, mesh, triangle);
-        let pixel = |subpixels: f32| (subpixels / Mapping::SUBPIXELS - 0.5).ceil() as i32;
-        Area {
-            min: [0, 1].map(|axis| pixel(a[axis].min(b[axis]).min(c[axis]))),
-            max: [0, 1].map(|axis| pixel(a[axis].max(b[axis]).max(c[axis]))),
-        }
-    }
-
-    #[inline(always)]
-    pub fn quad(job: &Job<'a>, pass: &Pass<'_>, quad: &Quad, area: Area) -> Option<Self> {
+    fn quad<S: Simd>(simd: S, job: &Job<'a>, pass: &Pass<'_>, quad: &Quad, area: Area) -> Option<Self> {
         let Mapping { shift, scale, offset } = pass.draw.mapping;
-        let (across, down) = ([0, 1].map(|a| quad.across[a] * scale[a]), [0, 1].map(|a| quad.down[a] * scale[a]));
-        let from = [0, 1].map(|a| area.min[a] as f32 + 0.5 - ((quad.origin[a] + shift[a]) * scale[a] + offset[a]));
+        let (across, down) = (each(|a| quad.across[a] * scale[a]), each(|a| quad.down[a] * scale[a]));
+        let from =
+            each(|a| [area.left, area.top][a] as f32 + 0.5 - ((quad.origin[a] + shift[a]) * scale[a] + offset[a]));
         let inverse = (across[0] * down[1] - across[1] * down[0]).recip();
+        if !inverse.is_finite() {
+            return None;
+        }
         // How far across and down the quad a pixel's centre is, from 0 to 1.
-        let shares = [[down[1], -down[0]], [-across[1], across[0]]]
-            .map(|[dx, dy]| Plane { at: dx * from[0] + dy * from[1], dx, dy }.times(inverse));
-        let nudges = shares.map(|share| -(share.dx + share.dy) * Mapping::NUDGE);
-        let sides = [0, 1].map(|axis| {
-            let Plane { at, dx, dy } = shares[axis];
-            let margin = if pass.draw.soft_edges { 0.5 * shares[axis].slope() } else { 0.0 };
-            let [at, dx, dy, margin] = [at + nudges[axis], dx, dy, margin].map(f64::from);
+        let shares = each(|axis| {
+            let [dx, dy] = [[down[1], -down[0]], [-across[1], across[0]]][axis];
+            Plane { at: dx * from[0] + dy * from[1], dx, dy }.times(inverse)
+        });
+        let nudges = each(|axis| -(shares[axis].dx + shares[axis].dy) * Mapping::NUDGE);
+        let sides = each(|axis| {
+            let share = shares[axis];
+            let margin = f64::from(if pass.draw.soft_edges { 0.5 * share.slope() } else { 0.0 });
+            let (at, dx, dy) = (f64::from(share.at + nudges[axis]), f64::from(share.dx), f64::from(share.dy));
             [Side { at: at + margin, dx, dy }, Side { at: 1.0 - at + margin, dx: -dx, dy: -dy }]
         });
-        let sprite = job.sprite(quad.texture, Orientation::default());
-        let size = sprite.texture.image().size().map(|side| side as f32);
-        inverse.is_finite().then(|| Self {
+        let sprite = job.sprites.get(job.sprite_id(quad.texture, Orientation::default()));
+        Some(Self {
             sprite,
-            spans: spans(sides.as_flattened(), area.width(), area.height()),
-            texel: [0, 1].map(|axis| shares[axis].times(size[axis])),
-            nudge: [0, 1].map(|axis| nudges[axis] * size[axis]),
+            spans: spans(simd, sides.as_flattened(), area),
+            texel: each(|axis| shares[axis].times(sprite.size[axis])),
+            nudge: each(|axis| nudges[axis] * sprite.size[axis]),
             depth: Plane { at: quad.depth + pass.draw.depth_shift, dx: 0.0, dy: 0.0 },
             colors: None,
             opaque: sprite.opaque && !pass.draw.soft_edges,
@@ -144,51 +200,61 @@ impl<'a> Slanted<'a> {
     }
 
     #[inline(always)]
-    pub fn triangle(job: &Job<'a>, pass: &Pass<'_>, mesh: &Mesh, triangle: [u32; 3], area: Area) -> Option<Self> {
+    fn triangle<S: Simd>(
+        simd: S,
+        job: &Job<'a>,
+        pass: &Pass<'_>,
+        mesh: &Mesh,
+        triangle: [u32; 3],
+        area: Area,
+    ) -> Option<Self> {
         const PIXEL: f64 = Mapping::SUBPIXELS as f64;
+        let vertices @ [a, b, c] = corners(&mesh.vertices, triangle);
+        let [x, y] = snapped(simd, pass, vertices);
         // Whole numbers of this size are exact in f64, so two triangles agree about the edge between them.
-        let first_centre = area.min.map(|pixel| (f64::from(pixel) + 0.5) * PIXEL);
-        let corners = snapped(pass, mesh, triangle).map(|at| [0, 1].map(|a| f64::from(at[a]) - first_centre[a]));
-        let opposite = [[1, 2], [2, 0], [0, 1]].map(|[from, to]: [usize; 2]| {
-            let (a, b) = (corners[from], corners[to]);
-            Side { at: a[0] * b[1] - a[1] * b[0], dx: (a[1] - b[1]) * PIXEL, dy: (b[0] - a[0]) * PIXEL }
-        });
+        let first_centre = [(f64::from(area.left) + 0.5) * PIXEL, (f64::from(area.top) + 0.5) * PIXEL];
+        let side = |from: usize, to: usize| {
+            let [from, to] = each(|end| {
+                [f64::from(x[[from, to][end]]) - first_centre[0], f64::from(y[[from, to][end]]) - first_centre[1]]
+            });
+            Side { at: from[0] * to[1] - from[1] * to[0], dx: (from[1] - to[1]) * PIXEL, dy: (to[0] - from[0]) * PIXEL }
+        };
+        let opposite = [side(1, 2), side(2, 0), side(0, 1)];
         let twice_area = opposite[0].at + opposite[1].at + opposite[2].at;
         if !twice_area.is_normal() {
             return None;
         }
-        let sides = opposite.map(|side| {
-            let [at, dx, dy] = [side.at, side.dx, side.dy].map(|term| term * twice_area.signum());
-            let top_or_left = dx > 0.0 || (dx == 0.0 && dy > 0.0);
-            Side { at: at + if top_or_left { 0.5 } else { -0.5 }, dx, dy }
-        });
-        let inverse = twice_area.recip();
-        let [second, third] =
-            [opposite[1], opposite[2]].map(|s| [s.at, s.dx, s.dy].map(|term| (term * inverse) as f32));
-        let plane = |[a, b, c]: [f32; 3]| {
-            let term = |index: usize| (b - a) * second[index] + (c - a) * third[index];
-            Plane { at: a + term(0), dx: term(1), dy: term(2) }
-        };
-        let vertices = triangle.map(|corner| &mesh.vertices[corner as usize]);
-        let colors = triangle.map(|corner| mesh.colors[corner as usize]);
-        let even = colors[0] == colors[1] && colors[1] == colors[2];
-        let sprite = job.sprite(vertices[0].texture, Orientation::default());
-        let size = sprite.texture.image().size();
+        let (sign, inverse) = (1f64.copysign(twice_area), twice_area.recip());
+        let sides = [opposite[0].filling(sign), opposite[1].filling(sign), opposite[2].filling(sign)];
+        let weights = [opposite[1].times(inverse), opposite[2].times(inverse)];
+        let colors @ [first, second, third] = corners(&mesh.colors, triangle);
+        let even = first == second && second == third;
+        let sprite = job.sprites.get(job.sprite_id(a.texture, Orientation::default()));
+        let depth = Plane::through(weights, [a.depth, b.depth, c.depth]);
         Some(Self {
             sprite,
-            spans: spans(&sides, area.width(), area.height()),
-            texel: [0, 1].map(|axis| plane(vertices.map(|vertex| vertex.uv[axis] * size[axis] as f32))),
+            spans: spans(simd, &sides, area),
+            texel: each(|axis| Plane::through(weights, [a.uv[axis], b.uv[axis], c.uv[axis]]).times(sprite.size[axis])),
             nudge: [-TEXEL_NUDGE; 2],
-            depth: plane(vertices.map(|vertex| vertex.depth + pass.draw.depth_shift)),
-            colors: (!even).then(|| [0, 1, 2, 3].map(|c| plane(colors.map(|color| color.channels()[c].into())))),
-            opaque: sprite.opaque && colors.iter().all(|color| color.alpha() == 255),
+            depth: Plane { at: depth.at + pass.draw.depth_shift, ..depth },
+            colors: if even {
+                None
+            } else {
+                Some([
+                    Plane::of_channel(weights, colors, 16),
+                    Plane::of_channel(weights, colors, 8),
+                    Plane::of_channel(weights, colors, 0),
+                    Plane::of_channel(weights, colors, 24),
+                ])
+            },
+            opaque: sprite.opaque && (first.0 & second.0 & third.0) >> 24 == 255,
             soft_edges: false,
-            ink: pass.ink.tinted(if even { colors[0] } else { Pixel::WHITE }),
+            ink: pass.ink.tinted(if even { *first } else { Pixel::WHITE }),
         })
     }
 
     #[inline(always)]
-    pub fn draw<S: Simd>(&self, simd: S, pass: &Pass<'_>, area: Area, canvas: &mut Canvas<'_>) {
+    fn draw<S: Simd>(&self, simd: S, pass: &Pass<'_>, area: Area, canvas: &mut Canvas<'_>) {
         let [u, v] = self.texel;
         let texels_under_pixel = (u.dx * v.dy - u.dy * v.dx).abs();
         let filtered =
@@ -196,7 +262,7 @@ impl<'a> Slanted<'a> {
         let solid = self.opaque && self.ink.covers();
         for row in 0..area.height() {
             let (start, end, y) = (self.spans[0][row], self.spans[1][row], row as f32);
-            let row_start = canvas.index(area.min[0], area.min[1] + row as i32);
+            let row_start = canvas.index(area.left, area.top + row as i32);
             for column in (start..end).step_by(lanes::count::<S>()) {
                 let (at, x) = (row_start + column as usize, lanes::ramp(simd) + column as f32);
                 let mask = lanes::first(simd, (end - column) as usize);

@@ -58,7 +58,7 @@ impl Plan {
                 mesh: matches!(batch, Batch::Mesh(_)),
                 filtered: draw.filter != Filter::Nearest,
                 mixing: mixing(draw, frame),
-                depth: draw.depth,
+                depth: draw.depth_for(batch),
             };
             let uniforms = self.uniforms.len() as u32;
             self.uniforms.push(Uniforms::new(draw, frame));

@@ -1,4 +1,4 @@
-use crate::{BatchId, Mapping, Pixel, Store};
+use crate::{Batch, BatchId, Mapping, Pixel, Store};
 
 /// How a texture is read where its texels and the pixels differ in size.
 ///
@@ -45,7 +45,7 @@ pub enum Depth {
     Off,
     /// Pixels behind what has been written are left out.
     Test,
-    /// As `Test`, and the pixels drawn write their depth, even where they are clear.
+    /// As `Test`, and the pixels that triangles draw write their depth, even where they are clear. Quads only test.
     Write,
 }
 
@@ -86,6 +86,11 @@ impl Draw {
             depth: Depth::Off,
             depth_shift: 0.0,
         }
+    }
+
+    /// How it uses the depth buffer for `batch`.
+    pub fn depth_for(&self, batch: &Batch) -> Depth {
+        if self.depth == Depth::Write && matches!(batch, Batch::Quads(_)) { Depth::Test } else { self.depth }
     }
 
     /// The colour that multiplies the source, and the share of the blended result that is kept.

@@ -1,4 +1,13 @@
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+
 use crate::Pixel;
+
+/// Rows of the usual tile widths then start on a cache line, and a vector's load does not straddle two.
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct CacheLine([Pixel; 16]);
 
 /// One of the eight ways to lay a rectangle down: x and y are swapped first, and then mirrored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,21 +20,22 @@ pub struct Orientation {
     pub mirror_y: bool,
 }
 
-/// A rectangle of premultiplied pixels, row by row from the top.
+/// A rectangle of premultiplied pixels, row by row from the top. Clones share them until one is changed.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Image {
     width: u32,
     height: u32,
-    pixels: Vec<Pixel>,
+    lines: Arc<[CacheLine]>,
 }
 
 impl Image {
-    /// How many clear pixels follow the last row in [`Self::padded`].
+    /// At least this many clear pixels follow the last row in [`Self::padded`].
     pub const PADDING: usize = 32;
 
     /// A clear image.
     pub fn new(width: u32, height: u32) -> Self {
-        Self { width, height, pixels: bytemuck::zeroed_vec(width as usize * height as usize + Self::PADDING) }
+        let lines = (width as usize * height as usize + Self::PADDING).div_ceil(16);
+Self { width, height, lines: std::iter::repeat_n(CacheLine::zeroed(), lines).collect() }
     }
 
     /// An image whose pixel at each x and y is `pixel(x, y)`.
@@ -56,20 +66,21 @@ impl Image {
     }
 
     /// All its pixels.
+    #[inline]
     pub fn pixels(&self) -> &[Pixel] {
-        &self.pixels[..self.pixels.len() - Self::PADDING]
+        &bytemuck::cast_slice(&self.lines)[..self.width as usize * self.height as usize]
     }
 
     /// All its pixels, to change.
+    #[inline]
     pub fn pixels_mut(&mut self) -> &mut [Pixel] {
-        let count = self.pixels.len() - Self::PADDING;
-        &mut self.pixels[..count]
+        &mut bytemuck::cast_slice_mut(Arc::make_mut(&mut self.lines))[..self.width as usize * self.height as usize]
     }
 
     /// All its pixels and then [`Self::PADDING`] more, so that whole SIMD vectors can be read from any pixel.
     #[inline]
     pub fn padded(&self) -> &[u32] {
-        bytemuck::cast_slice(&self.pixels)
+        bytemuck::cast_slice(&self.lines)
     }
 
     /// The pixel at `x` and `y`; clear outside the image.
@@ -81,12 +92,13 @@ impl Image {
     /// Row `y`, which must exist.
     #[inline]
     pub fn row(&self, y: u32) -> &[Pixel] {
-        &self.pixels[y as usize * self.width as usize..][..self.width as usize]
+        &self.pixels()[y as usize * self.width as usize..][..self.width as usize]
     }
 
     /// Row `y`, which must exist, to change.
     pub fn row_mut(&mut self, y: u32) -> &mut [Pixel] {
-        &mut self.pixels[y as usize * self.width as usize..][..self.width as usize]
+        let width = self.width as usize;
+        &mut self.pixels_mut()[y as usize * width..][..width]
     }
 
     /// A copy of the part that starts at `corner`. What lies outside this image is clear.

@@ -1,4 +1,4 @@
-use std::sync::Arc;
+
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::{Pod, Zeroable};
@@ -43,7 +43,7 @@ struct Retained {
 #[derive(Debug)]
 pub struct Store {
     identity: Revision,
-    textures: Vec<Arc<Texture>>,
+    textures: Vec<Texture>,
     table: Vec<u32>,
     table_revision: Revision,
     batches: SlotMap<BatchId, Retained>,
@@ -67,7 +67,7 @@ impl Store {
 
     /// Adds a texture.
     pub fn add_texture(&mut self, texture: Texture) -> TextureId {
-        self.textures.push(Arc::new(texture));
+        self.textures.push(texture);
         self.add_row(self.textures.len() as u32 - 1)
     }
 
@@ -98,7 +98,7 @@ impl Store {
     }
 
     /// Every texture, in the order in which they were added.
-    pub fn textures(&self) -> &[Arc<Texture>] {
+    pub fn textures(&self) -> &[Texture] {
         &self.textures
     }
 

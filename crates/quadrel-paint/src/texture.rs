@@ -1,13 +1,13 @@
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::{Image, mipmap};
 
 /// An image that quads and triangles show. Sampling stops at its edges, so nothing bleeds in from a neighbour.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Texture {
     image: Image,
     interlocking: bool,
-    levels: OnceLock<Vec<Image>>,
+    levels: Arc<OnceLock<Vec<Image>>>,
 }
 
 impl Texture {
@@ -22,7 +22,7 @@ impl Texture {
         let size = image.size().map(|side| side.clamp(1, Self::MAX_SIDE));
         let image = if size == image.size() { image } else { image.crop([0, 0], size) };
         let interlocking = interlocking && image.pixels().iter().any(|pixel| pixel.alpha() < 255);
-        Self { image, interlocking, levels: OnceLock::new() }
+        Self { image, interlocking, levels: Arc::default() }
     }
 
     /// Its texels.

@@ -35,7 +35,7 @@ impl Reader<'_, '_> {
                 LayerKind::Objects(ObjectLayer {
                     objects: objects.collect::<Result<_>>()?,
                     draw_order: element.keyword("draworder")?,
-                    color: element.take("color")?,
+                    color: self.color(&mut element, "color"),
                 })
             }
         };
@@ -48,7 +48,7 @@ impl Reader<'_, '_> {
             visible: element.take_or("visible", true)?,
             locked: element.take_or("locked", false)?,
             opacity: element.take_or("opacity", 1.0)?,
-            tint: element.take("tintcolor")?,
+            tint: self.color(&mut element, "tintcolor"),
             offset: WorldVec::new(
                 element.take_or("offsetx", default_offset.x)?,
                 element.take_or("offsety", default_offset.y)?,

@@ -82,7 +82,7 @@ impl Reader<'_, '_> {
             grid,
             infinite,
             class: element.label("class"),
-            background: element.take("backgroundcolor")?,
+            background: self.color(&mut element, "backgroundcolor"),
             parallax_origin: element.pair(["parallaxoriginx", "parallaxoriginy"], 0.0)?.into(),
             properties: self.properties(&mut element),
             layers: self.layers(&mut element, &spec, &mut palette),

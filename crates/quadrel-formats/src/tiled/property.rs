@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use quadrel_world::{Properties, Property, Value};
+use quadrel_world::{Color, Properties, Property, Value};
 
 use super::Reader;
 use super::element::{Attribute, Element, quoted};
@@ -11,6 +11,18 @@ impl Reader<'_, '_> {
     pub(super) fn properties(&mut self, owner: &mut Element<'_>) -> Properties {
         let lists = owner.children(&["properties"]).into_iter();
         lists.flat_map(|mut list| list.children(&["property"])).map(|property| self.property(property)).collect()
+    }
+
+    /// Takes a colour out of `owner`. One that Tiled would ignore is left there, with a warning.
+    pub(super) fn color(&mut self, owner: &mut Element<'_>, name: &str) -> Option<Color> {
+        let text = owner.string(name)?;
+        let color = text.starts_with('#').then(|| text.parse().ok()).flatten();
+        if color.is_none() {
+            let cause = format!("{name} {} is ignored: a colour is written #RRGGBB or #AARRGGBB", quoted(&text));
+            self.report(Severity::Warning, owner.fault(cause));
+            owner.set(name, text);
+        }
+        color
     }
 
     fn property(&mut self, mut element: Element<'_>) -> Property {

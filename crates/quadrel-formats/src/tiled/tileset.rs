@@ -44,7 +44,7 @@ impl Reader<'_, '_> {
             alignment: element.keyword("objectalignment")?,
             render_size: element.keyword("tilerendersize")?,
             fill_mode: element.keyword("fillmode")?,
-            background: element.take("backgroundcolor")?,
+            background: self.color(&mut element, "backgroundcolor"),
             properties: self.properties(&mut element),
             ..Tileset::default()
         };

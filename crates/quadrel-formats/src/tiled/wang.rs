@@ -56,7 +56,7 @@ impl Reader<'_, '_> {
         Ok(WangColor {
             name: element.label("name"),
             class: element.label("class"),
-            color: element.take("color")?,
+            color: self.color(&mut element, "color"),
             icon: icon(&mut element)?,
             probability: element.take_or("probability", 1.0)?,
             properties: self.properties(&mut element),
