@@ -38,8 +38,10 @@ impl Sprite {
         let right = (columns.len() - columns.iter().rev().take_while(clear).count()) as i32;
         let [top, bottom] = rows_of(&strips);
         let used: usize = strips.iter().map(|rows| usize::from(rows[1].saturating_sub(rows[0]))).sum();
-if used * 8 >= usize::from(bottom.saturating_sub(top)) * strips.len() * 7 { strips = Vec::new(); }
-let opaque = image.pixels().iter().fold(u32::MAX, |all, pixel| all & pixel.0) >> 24 == 255;
+        if used * 8 >= usize::from(bottom.saturating_sub(top)) * strips.len() * 7 {
+            strips = Vec::new();
+        }
+        let opaque = image.pixels().iter().fold(u32::MAX, |all, pixel| all & pixel.0) >> 24 == 255;
         let [width, height] = image.size().map(|side| side as f32);
         Self {
             texture,

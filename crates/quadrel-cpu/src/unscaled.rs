@@ -56,7 +56,7 @@ impl<'a> Cutter<'a> {
         let (x, width, Item { area, corner: [left, top], .. }) = (self.x, width.min(self.left()), *self.item);
         self.x += width;
         let strips = self.sprite.strips.get(x / STRIP..(self.x - 1) / STRIP + 1);
-let [first, last] = strips.map_or([0, u16::MAX], rows_of);
+        let [first, last] = strips.map_or([0, u16::MAX], rows_of);
         let (first, last) = ((area.top - top).max(first.into()), (area.bottom - top).min(last.into()));
         let image = self.sprite.texture.image();
         (first < last).then(|| Column {

@@ -11,6 +11,10 @@ use rayon::prelude::*;
 use zlib_rs::adler32::{adler32, adler32_combine};
 use zlib_rs::{Deflate, DeflateFlush};
 
+/// On noisy art, level 6 takes two and a half times as long for a twelfth less. On other art they are alike.
+const LEVEL: i32 = 5;
+const TRIAL_LEVEL: i32 = 2;
+const TRIAL_PIXELS: usize = 8192;
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x9c];
 /// An empty final block.
 const DEFLATE_END: [u8; 2] = [0x03, 0x00];
@@ -85,60 +89,64 @@ pub fn save_png(image: &Image, path: impl AsRef<Path>) -> io::Result<()> {
     file.commit()
 }
 
-fn knob(name: &str, default: i32) -> i32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+/// How a row is predicted. The numbers are PNG's.
+#[derive(Clone, Copy)]
+enum Predictor {
+    None = 0,
+    Left = 1,
+    Above = 2,
+    Paeth = 4,
 }
 
 fn compress(pixels: &[Pixel], above: &[Pixel]) -> io::Result<Piece> {
-    let lines = scanlines(pixels, above, knob("FILTER", 0) as u8);
-    let bytes = deflate(&lines, knob("LEVEL", 6))?;
-    Ok(Piece { bytes, checksum: adler32(1, &lines), length: lines.len() as u64 })
+    let lines = scanlines(pixels.chunks(above.len()), above, best_predictor(pixels, above)?);
+    Ok(Piece { bytes: deflate(&lines, LEVEL)?, checksum: adler32(1, &lines), length: lines.len() as u64 })
 }
 
-fn scanlines(pixels: &[Pixel], above: &[Pixel], filter: u8) -> Vec<u8> {
-    let width = above.len();
-    let mut lines = vec![filter; pixels.len() * 4 + pixels.len() / width];
-    let mut prev = vec![0u8; width * 4];
-    let mut cur = vec![0u8; width * 4];
-    straighten(above, &mut prev);
-    for (row, line) in pixels.chunks(width).zip(lines.chunks_mut(width * 4 + 1)) {
-        let line = &mut line[1..];
-        straighten(row, line);
-        if filter == 0 {
-            continue;
+/// Tries each on the middle of the piece. The usual guess, by the size of the differences, cannot see that whole tiles
+/// repeat along a row, and often does worse than no prediction.
+fn best_predictor(pixels: &[Pixel], above: &[Pixel]) -> io::Result<Predictor> {
+    let (width, trial_width) = (above.len(), above.len().min(TRIAL_PIXELS / 2));
+    let columns = (width - trial_width) / 2..(width + trial_width) / 2;
+    let count = (TRIAL_PIXELS.min(pixels.len() / 16) / trial_width).max(1);
+    let rows = std::iter::once(above).chain(pixels.chunks(width)).skip(pixels.len() / width / 2);
+    let mut rows = rows.map(|row| &row[columns.clone()]);
+    let above = rows.next().unwrap_or(&above[columns.clone()]);
+    let mut best = (usize::MAX, Predictor::None);
+    for predictor in [Predictor::None, Predictor::Above, Predictor::Left, Predictor::Paeth] {
+        let length = deflate(&scanlines(rows.clone().take(count), above, predictor), TRIAL_LEVEL)?.len();
+        best = if length < best.0 { (length, predictor) } else { best };
+    }
+    Ok(best.1)
+}
+
+fn scanlines<'a>(rows: impl Iterator<Item = &'a [Pixel]>, above: &[Pixel], predictor: Predictor) -> Vec<u8> {
+    // Each buffer starts with the clear pixel that PNG imagines left of the row.
+    let [mut upper, mut current] = [(); 2].map(|()| vec![0; 4 + above.len() * 4]);
+    let mut lines = Vec::with_capacity(rows.size_hint().0 * (1 + above.len() * 4));
+    straighten(above, &mut upper[4..]);
+    for row in rows {
+        straighten(row, &mut current[4..]);
+        lines.push(predictor as u8);
+        let bytes = current[4..].iter().zip(&current).zip(upper[4..].iter().zip(&upper));
+        match predictor {
+            Predictor::None => lines.extend_from_slice(&current[4..]),
+            Predictor::Left => lines.extend(bytes.map(|((own, left), _)| own.wrapping_sub(*left))),
+            Predictor::Above => lines.extend(bytes.map(|((own, _), (above, _))| own.wrapping_sub(*above))),
+            Predictor::Paeth => lines
+                .extend(bytes.map(|((own, left), (above, corner))| own.wrapping_sub(paeth(*left, *above, *corner)))),
         }
-        cur.copy_from_slice(line);
-        match filter {
-            1 => {
-                for (o, l) in line[4..].iter_mut().zip(&cur) {
-                    *o = o.wrapping_sub(*l)
-                }
-            }
-            2 => {
-                for (o, l) in line.iter_mut().zip(&prev) {
-                    *o = o.wrapping_sub(*l)
-                }
-            }
-            _ => {
-                for i in 0..4 {
-                    line[i] = line[i].wrapping_sub(prev[i]);
-                }
-                for (((o, a), b), c) in line[4..].iter_mut().zip(&cur).zip(&prev[4..]).zip(&prev) {
-                    let (a, b, c) = (*a as i16, *b as i16, *c as i16);
-                    let (pa, pb, pc) = ((b - c).abs(), (a - c).abs(), (a + b - 2 * c).abs());
-                    *o = o.wrapping_sub(if pa <= pb && pa <= pc {
-                        a
-                    } else if pb <= pc {
-                        b
-                    } else {
-                        c
-                    } as u8);
-                }
-            }
-        }
-        std::mem::swap(&mut prev, &mut cur);
+        std::mem::swap(&mut upper, &mut current);
     }
     lines
+}
+
+/// Whichever neighbour is nearest to `left + above - corner`.
+fn paeth(left: u8, above: u8, corner: u8) -> u8 {
+    let (across, down) = (i16::from(above) - i16::from(corner), i16::from(left) - i16::from(corner));
+    let (to_left, to_above, to_corner) = (across.abs(), down.abs(), (across + down).abs());
+    let nearer = if to_above <= to_corner { above } else { corner };
+    if to_left <= to_above.min(to_corner) { left } else { nearer }
 }
 
 /// Writes pixels as a PNG holds them: red, green, blue and straight alpha.

@@ -35,7 +35,7 @@ impl Image {
     /// A clear image.
     pub fn new(width: u32, height: u32) -> Self {
         let lines = (width as usize * height as usize + Self::PADDING).div_ceil(16);
-Self { width, height, lines: std::iter::repeat_n(CacheLine::zeroed(), lines).collect() }
+        Self { width, height, lines: std::iter::repeat_n(CacheLine::zeroed(), lines).collect() }
     }
 
     /// An image whose pixel at each x and y is `pixel(x, y)`.

@@ -1,10 +1,26 @@
-//! x
-/// x
+//! Generates Quadrel's sample maps and all their art.
+//!
+//! `quadrel demo` makes them in memory. `cargo run -p quadrel-samples -- assets` writes them to a folder.
+
+mod art;
+mod meadow;
+mod noise;
+mod props;
+mod realm;
+mod terrain;
+mod tmx;
+
+/// The names and contents of a sample's files.
+pub type Files = Vec<(String, Vec<u8>)>;
+
+/// A sample world.
 pub struct Sample {
-    /// x
+    /// Its map is the file of this name with `.tmx` added.
     pub name: &'static str,
-    /// x
-    pub generate: fn() -> image::ImageResult<Vec<(String, Vec<u8>)>>,
+    /// Makes its files.
+    pub generate: fn() -> image::ImageResult<Files>,
 }
-/// x
-pub const SAMPLES: [Sample; 1] = [Sample { name: "meadow", generate: || Ok(vec![]) }];
+
+/// Every sample. The first is the one to show first.
+pub const SAMPLES: [Sample; 2] =
+    [Sample { name: "meadow", generate: meadow::generate }, Sample { name: "realm", generate: realm::generate }];
