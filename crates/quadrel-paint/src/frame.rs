@@ -14,7 +14,7 @@ pub enum Filter {
     Smooth,
 }
 
-/// How colours combine with those beneath: the formulas of CSS compositing, on premultiplied sRGB values.
+/// How colours combine with those beneath: the formulas of CSS compositing, on premultiplied sRGB values of 8 bits.
 ///
 /// `Add` sums all four channels and clamps them. With any mode but `Normal`, `Add` and `Screen`, the visible triangles
 /// of one draw must not overlap; quads may.

@@ -25,7 +25,8 @@ async fn main() {
     atlas.set_filter(FilterMode::Nearest);
     let target = render_target_ex(SCREEN[0], SCREEN[1], RenderTargetParams { sample_count: 0, depth: false });
     let size = vec2(SCREEN[0] as f32, SCREEN[1] as f32);
-    let camera = Camera2D { zoom: 2.0 / size, target: size / 2.0, render_target: Some(target.clone()), ..Default::default() };
+    let camera =
+        Camera2D { zoom: 2.0 / size, target: size / 2.0, render_target: Some(target.clone()), ..Default::default() };
     let shader = ShaderSource::Glsl { vertex: VERTEX, fragment: FRAGMENT };
     let unblended = load_material(shader, MaterialParams::default()).expect("a valid shader");
     let layers = work::layers(SCROLL_CELLS);

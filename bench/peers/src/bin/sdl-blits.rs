@@ -16,7 +16,10 @@ fn main() {
                 let ([left, top], side, opaque) = (work::tile_corner(number), TILE as i32, number < OPAQUE_TILES);
                 let pixels = atlas.as_mut_ptr().add(((top * ATLAS_SIDE + left) * 4) as usize).cast();
                 let source = SDL_CreateSurfaceFrom(side, side, SDL_PIXELFORMAT_RGBA32, pixels, ATLAS_SIDE as i32 * 4);
-                let tile = SDL_ConvertSurface(source, if opaque { SDL_PIXELFORMAT_XRGB8888 } else { SDL_PIXELFORMAT_ARGB8888 });
+                let tile = SDL_ConvertSurface(
+                    source,
+                    if opaque { SDL_PIXELFORMAT_XRGB8888 } else { SDL_PIXELFORMAT_ARGB8888 },
+                );
                 assert!(SDL_SetSurfaceBlendMode(tile, if opaque { SDL_BLENDMODE_NONE } else { SDL_BLENDMODE_BLEND }));
                 tile
             })
