@@ -120,7 +120,7 @@ impl Viewer {
         // Resizing the window never changes the zoom.
         camera.set_zoom_range((fit / 2.0).min(0.25).max(least).min(camera.zoom())..=64.0);
 
-        let pressed = |keys: [Key; 2]| f64::from(keys.iter().any(|&key| input.pressed(key)));
+        let pressed = |keys: [Key; 2]| (input.presses(keys[0]) + input.presses(keys[1])) as f64;
         let notches =
             input.wheel() + pressed([Key::Equal, Key::NumpadAdd]) - pressed([Key::Minus, Key::NumpadSubtract]);
         let factor = (notches / NOTCHES_PER_DOUBLING).exp2() * input.pinch();

@@ -15,7 +15,7 @@ const PIXELS_PER_NOTCH: f64 = 60.0;
 #[derive(Debug, Default)]
 pub struct Input {
     held: HashSet<Key>,
-    pressed: HashSet<Key>,
+    pressed: Vec<Key>,
     buttons: HashSet<MouseButton>,
     drags: HashMap<MouseButton, ScreenVec>,
     pointer: Option<ScreenPos>,
@@ -33,6 +33,11 @@ impl Input {
     /// Whether `key` went down since the last step.
     pub fn pressed(&self, key: Key) -> bool {
         self.pressed.contains(&key)
+    }
+
+    /// How often `key` went down since the last step, which in a slow frame may be more than once.
+    pub fn presses(&self, key: Key) -> usize {
+        self.pressed.iter().filter(|&&pressed| pressed == key).count()
     }
 
     /// The direction that the arrow keys or WASD point in, with a length of 1 or 0.
@@ -70,7 +75,7 @@ impl Input {
                 if !event.state.is_pressed() {
                     self.held.remove(&key);
                 } else if self.held.insert(key) && !is_synthetic {
-                    self.pressed.insert(key);
+                    self.pressed.push(key);
                 }
             }
             WindowEvent::CursorMoved { position, .. } => {

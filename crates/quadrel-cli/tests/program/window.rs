@@ -107,7 +107,7 @@ fn drive(backend: &str, named: &str) {
     // Zooming about 200, 100 keeps the map's 1443, 1480 there.
     viewer.send("mousemove --window ID 200 100");
     viewer.wait_for_title("cell 45, 46");
-    viewer.send("key --repeat 4 --delay 300 equal");
+    viewer.send("key equal equal equal equal");
     viewer.wait_for_title("200%");
     viewer.send("mousemove 0 0");
     viewer.wait_for_view("--view 1343,1430,640,480 --scale 2");
