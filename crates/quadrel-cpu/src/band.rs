@@ -35,8 +35,8 @@ pub(crate) fn draw<S: Simd>(
     scratch: &mut Scratch,
 ) {
     let Scratch { covered, depths } = scratch;
-    let (width, top) = (job.frame.size[0] as usize, (band * BAND_ROWS) as i32);
-    let rows = BAND_ROWS.min((job.frame.size[1] as i32 - top) as usize);
+    let (width, [top, bottom]) = (job.frame.size[0] as usize, job.rows_of(band));
+    let rows = (bottom - top) as usize;
 
     covered.clear();
     covered.resize(width + lanes::count::<S>(), 0);

@@ -7,7 +7,7 @@ use quadrel_paint::{Batch, Depth, Filter, Pixel, Quad, Texture};
 use crate::crew::Crew;
 use crate::job::{Area, Job, Pass};
 use crate::sprite::SpriteId;
-use crate::{BAND_ROWS, scaled, slanted};
+use crate::{scaled, slanted};
 
 /// Below this many primitives, a thread takes longer to wake than it saves.
 const SHARD_PRIMITIVES: usize = 1024;
@@ -86,7 +86,7 @@ impl Shard {
     /// Takes part `index` of `count` of each pass.
     #[inline(always)]
     fn fill<S: Simd>(&mut self, simd: S, job: &Job<'_>, index: usize, count: usize) {
-        self.bands.resize_with((job.frame.size[1] as usize).div_ceil(BAND_ROWS), Vec::new);
+        self.bands.resize_with(job.band_count(), Vec::new);
         self.bands.iter_mut().for_each(Vec::clear);
         let screen = job.screen();
         for (number, pass) in (0..).zip(&job.passes) {
@@ -105,22 +105,19 @@ impl Shard {
                     Batch::Quads(quads) => measure_quad(simd, job, pass, &quads[primitive], &mut item),
                     Batch::Mesh(mesh) => item.area = screen.meet(slanted::triangle_area(simd, pass, mesh, primitive)),
                 }
-                self.add(item);
+                self.add(job, item);
             }
         }
     }
 
     #[inline(always)]
-    fn add(&mut self, item: Item) {
+    fn add(&mut self, job: &Job<'_>, item: Item) {
         if item.area.is_empty() {
             return;
         }
-        let (mut top, bottom) = (item.area.top, item.area.bottom);
-        while top < bottom {
-            let next = (top | (BAND_ROWS as i32 - 1)) + 1;
-            self.bands[top as usize / BAND_ROWS]
-                .push(Item { area: Area { top, bottom: bottom.min(next), ..item.area }, ..item });
-            top = next;
+        for band in job.band_of(item.area.top)..job.band_of(item.area.bottom - 1) + 1 {
+            let [top, bottom] = job.rows_of(band);
+            self.bands[band].push(Item { area: item.area.meet(Area { top, bottom, ..item.area }), ..item });
         }
     }
 }

@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, i32x4};
 use quadrel_paint::{Batch, Draw, Frame, Orientation, Quad, TextureId};
 
+use crate::BAND_ROWS;
 use crate::canvas::Ink;
 use crate::sprite::{SpriteId, Sprites};
 
@@ -95,6 +96,8 @@ pub(crate) struct Job<'a> {
     pub frame: &'a Frame<'a>,
     pub passes: Vec<Pass<'a>>,
     pub uses_depth: bool,
+    /// How many rows the first band is short.
+    lead: i32,
     pub sprites: &'a Sprites,
 }
 
@@ -108,7 +111,32 @@ impl<'a> Job<'a> {
             let window = std::array::from_fn(|edge| (edges[edge] + start[edge]) * step[edge]);
             Some(Pass { draw, batch, ink: Ink::new(draw, batch), shift, scale, start, step, window })
         });
-        Self { frame, passes: passes.collect(), uses_depth: frame.uses_depth(), sprites }
+        let passes: Vec<_> = passes.collect();
+        // Bands start where the lowest layer's tiles do, so that tiles of the usual sizes are not drawn in two halves.
+        let first_top = passes.iter().find_map(|pass| match pass.batch {
+            Batch::Quads(quads) => {
+                Some((quads.first()?.bounds()[0][1] + pass.shift[1]) * pass.scale[1] - pass.start[1])
+            }
+            Batch::Mesh(_) => None,
+        });
+        let lead = (-first_top.unwrap_or(0.0).ceil() as i32).rem_euclid(BAND_ROWS as i32);
+        Self { frame, passes, uses_depth: frame.uses_depth(), lead, sprites }
+    }
+
+    pub fn band_count(&self) -> usize {
+        self.band_of(self.frame.size[1] as i32 - 1) + 1
+    }
+
+    #[inline(always)]
+    pub fn band_of(&self, row: i32) -> usize {
+        (row + self.lead) as usize / BAND_ROWS
+    }
+
+    /// A band's first row, and the one after its last.
+    #[inline(always)]
+    pub fn rows_of(&self, band: usize) -> [i32; 2] {
+        let top = (band * BAND_ROWS) as i32 - self.lead;
+        [top.max(0), (top + BAND_ROWS as i32).min(self.frame.size[1] as i32)]
     }
 
     #[inline(always)]

@@ -63,8 +63,12 @@ impl CpuRenderer {
         let job = job::Job::new(frame, &self.sprites);
         self.bins.fill(self.level, &self.crew, &job);
         let (level, bins) = (self.level, &self.bins);
-        let bands = bytemuck::cast_slice_mut(&mut pixels[..needed]).chunks_mut(stride * BAND_ROWS);
-        self.crew.share(bands.enumerate(), |(index, rows)| {
+        let mut rest = bytemuck::cast_slice_mut(&mut pixels[..needed]);
+        let bands = (0..job.band_count()).map(|index| {
+            let [top, bottom] = job.rows_of(index);
+            (index, rest.split_off_mut(..rest.len().min((bottom - top) as usize * stride)).unwrap_or_default())
+        });
+        self.crew.share(bands, |(index, rows)| {
             band::SCRATCH.with_borrow_mut(|scratch| {
                 dispatch!(level, simd => band::draw(simd, &job, bins, index, rows, stride, scratch));
             });

@@ -101,7 +101,10 @@ fn drive(backend: &str, named: &str) {
     viewer.send("mousemove --window ID 100 100");
     viewer.wait_for_title("cell 43, 45");
     viewer.wait_for_picture("--view 1280,1360,640,480", 0.002..=0.004);
-    viewer.send("mousedown 1 mousemove --window ID 137 80 mouseup 1 mousemove 0 0");
+    // The window manager holds the pointer for a moment after a press, and moves made meanwhile are lost.
+    viewer.send("mousedown 1 sleep 0.5 mousemove --window ID 137 80");
+    viewer.wait_for_picture("--view 1243,1380,640,480", 0.002..=0.004);
+    viewer.send("mouseup 1 sleep 0.2 mousemove 0 0");
     viewer.wait_for_view("--view 1243,1380,640,480");
 
     // Zooming about 200, 100 keeps the map's 1443, 1480 there.
@@ -111,7 +114,7 @@ fn drive(backend: &str, named: &str) {
     viewer.wait_for_title("200%");
     viewer.send("mousemove 0 0");
     viewer.wait_for_view("--view 1343,1430,640,480 --scale 2");
-    viewer.send("mousemove --window ID 200 100 click 5");
+    viewer.send("mousemove --window ID 200 100 sleep 0.2 click 5");
     wait_until("the wheel zooms out", || !viewer.send("getwindowname ID").contains("200%"));
     viewer.wait_for_title("cell 45, 46");
 
