@@ -5,9 +5,13 @@
 //! is still in its own cache. Where cores share none, that doubles the speed.
 
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// How often the caller yields before it sleeps: about a tenth of a millisecond.
+const PATIENCE: u32 = 400;
 
 pub(crate) struct Crew {
     helpers: Option<ThreadPool>,
@@ -42,9 +46,17 @@ impl Crew {
                 std::iter::from_fn(|| take(other, VecDeque::pop_back)).for_each(&work);
             }
         };
+        let busy = AtomicUsize::new(size - 1);
         helpers.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, helper| drain(helper.index() + 1));
+            scope.spawn_broadcast(|_, helper| {
+                drain(helper.index() + 1);
+                busy.fetch_sub(1, Ordering::Relaxed);
+            });
             drain(0);
+            // The last task ends within moments, sooner than this thread could sleep and be woken.
+            for _ in (0..PATIENCE).take_while(|_| busy.load(Ordering::Relaxed) > 0) {
+                std::thread::yield_now();
+            }
         });
     }
 }
