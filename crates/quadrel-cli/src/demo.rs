@@ -19,8 +19,9 @@ impl Demo {
     pub fn run(self) -> Result<(), Failure> {
         let sample = SAMPLES.iter().find(|sample| sample.name == self.name).ok_or("there is no such demo")?;
         let files: MemoryFiles = (sample.generate)()?.into_iter().collect();
-        let document = Loader::new(&files).load(format!("{}.tmx", sample.name))?;
-        let (mut app, mut viewer) = self.options.app(sample.name, document);
+        let mut document = Loader::new(&files).load(format!("{}.tmx", sample.name))?;
+        document.world.maps.iter_mut().filter_map(|placed| placed.map.ground.as_mut()).for_each(sample.sculpt);
+        let (mut app, mut viewer) = self.options.app(sample.name, document)?;
         match app.run(|game| viewer.step(game)) {
             Err(quadrel::Error::NoDisplay(_)) => {
                 app.screenshot("demo.png", 1, |game| viewer.step(game))?;

@@ -10,7 +10,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use quadrel::formats::{Document, Loader};
+use quadrel::formats::Document;
 
 /// What stopped a command. It ends the program with status 1.
 type Failure = Box<dyn std::error::Error>;
@@ -28,10 +28,10 @@ enum Command {
     /// Opens a built-in world; with no display, writes demo.png
     #[command(after_help = view::KEYS)]
     Demo(demo::Demo),
-    /// Opens a map or world in a window
+    /// Opens a map, world or heightmap in a window
     #[command(after_help = view::KEYS)]
     View(view::ViewFile),
-    /// Draws a map or world to a PNG
+    /// Draws a map, world or heightmap to a PNG
     Render(render::Render),
     /// Says what is in a file, and what is wrong with it
     Info(info::Info),
@@ -54,8 +54,8 @@ fn main() -> ExitCode {
 }
 
 /// Opens a file and prints its warnings.
-fn open(path: &Path) -> Result<Document, Failure> {
-    let document = Loader::default().load(path)?;
+fn open(path: &Path, heightmaps: &options::Heightmaps) -> Result<Document, Failure> {
+    let document = heightmaps.loader().load(path)?;
     document.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     Ok(document)
 }

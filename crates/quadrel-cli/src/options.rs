@@ -1,12 +1,16 @@
 //! The options that `render`, `view` and `demo` share.
 
+use std::str::FromStr;
 use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use quadrel::formats::Document;
-use quadrel::{Backend, Filter, Scene, ScreenSize, Style, Visibility, WorldPos};
+use quadrel::formats::{ByteOrder, Document, HeightmapOptions, Loader};
+use quadrel::world::{Orientation, PlacedMap};
+use quadrel::{Backend, Fill, Filter, Scene, ScreenSize, Shading, Style, Visibility, WorldPos};
 use strum::VariantNames;
+
+use crate::Failure;
 
 /// The value of `--view`.
 #[derive(Clone, Copy)]
@@ -18,7 +22,7 @@ pub struct Window {
 #[derive(Args)]
 pub struct Look {
     /// What draws: auto is a hardware GPU if there is one for a window, and else the CPU
-    #[arg(long, default_value = "auto", value_parser = PossibleValuesParser::new(Backend::VARIANTS).try_map(|name| name.parse::<Backend>()))]
+    #[arg(long, default_value = "auto", value_parser = keyword::<Backend>())]
     pub backend: Backend,
     /// Enlarges or reduces the picture
     #[arg(short, long, default_value_t = 1.0, value_parser = parse_scale)]
@@ -43,6 +47,52 @@ pub struct Look {
     advance_animations: u32,
     #[command(flatten, next_help_heading = "Layers and objects")]
     layers: Layers,
+    #[command(flatten, next_help_heading = "Ground")]
+    ground: GroundLook,
+}
+
+#[derive(Args, Clone, Copy)]
+struct GroundLook {
+    /// Quarter turns of the view, clockwise
+    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..4))]
+    turn: u8,
+    /// How the ground is filled in; map is textured, and shaded if the map says how
+    #[arg(long, default_value = "map", value_parser = keyword::<Fill>())]
+    fill: Fill,
+    /// Draws the ground's triangles only; short for --fill wireframe
+    #[arg(long, conflicts_with = "fill")]
+    wireframe: bool,
+    /// Floods the ground below this height
+    #[arg(long, value_name = "PIXELS", value_parser = |text: &str| number(text, 1e6))]
+    water_level: Option<f64>,
+    /// Shades slopes by a sun this many degrees clockwise from the top of the map
+    #[arg(long, value_name = "DEGREES", value_parser = |text: &str| number(text, 360.0))]
+    sun_azimuth: Option<f64>,
+    /// Shades slopes by a sun this many degrees above the horizon
+    #[arg(long, value_name = "DEGREES", value_parser = |text: &str| number(text, 90.0))]
+    sun_elevation: Option<f64>,
+}
+
+/// What a heightmap's file cannot say for itself.
+#[derive(Args)]
+#[command(next_help_heading = "Heightmaps")]
+pub struct Heightmaps {
+    /// The pixels that ground rises for each 8-bit step
+    #[arg(long, value_name = "PIXELS", value_parser = |text: &str| number(text, 4096.0))]
+    height_scale: Option<f64>,
+    /// The samples across and down a RAW file that is not square
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    raw_size: Option<[u32; 2]>,
+    /// The order of a 16-bit RAW file's bytes [default: little]
+    #[arg(long, value_name = "ORDER", value_parser = keyword::<ByteOrder>())]
+    byte_order: Option<ByteOrder>,
+}
+
+impl Heightmaps {
+    pub fn loader(&self) -> Loader<'static> {
+        let Self { height_scale, raw_size, byte_order } = *self;
+        Loader { heightmaps: HeightmapOptions { raw_size, byte_order, height_scale }, ..Loader::default() }
+    }
 }
 
 #[derive(Args)]
@@ -75,8 +125,27 @@ struct Layers {
 
 impl Look {
     /// A scene of `document`, in the `base` style as the options change it.
-    pub fn scene(&self, document: Document, base: Style) -> Scene {
-        let layers = &self.layers;
+    pub fn scene(&self, mut document: Document, base: Style) -> Result<Scene, Failure> {
+        let (layers, GroundLook { turn, fill, wireframe, water_level, sun_azimuth, sun_elevation }) =
+            (&self.layers, self.ground);
+        for PlacedMap { map, source, .. } in &mut document.world.maps {
+            if turn != 0 && map.grid.spec().orientation == Orientation::Hexagonal {
+                return Err(
+                    format!("{}: hexagons have no quarter turn, so --turn cannot be used", source.display()).into()
+                );
+            }
+            if let Some(ground) = &mut map.ground {
+                ground.water_level = water_level.or(ground.water_level);
+                ground.shading = match ground.shading {
+                    own if sun_azimuth.or(sun_elevation).is_none() => own,
+                    Shading::Sun { azimuth, elevation } => {
+                        Shading::sun(sun_azimuth.or(Some(azimuth)), sun_elevation.or(Some(elevation)))
+                    }
+                    _ => Shading::sun(sun_azimuth, sun_elevation),
+                };
+            }
+        }
+        let fill = if wireframe { Fill::Wireframe } else { fill };
         let visibility = Visibility {
             hidden_layers_too: layers.ignore_visibility,
             hide_layers: layers.hide_layer.clone(),
@@ -89,11 +158,38 @@ impl Look {
         };
         let filter = if self.no_smoothing { Filter::Nearest } else { base.filter };
         let mut scene = Scene::new(document.world, document.images);
-        scene.style =
-            Style { filter, soft_edges: self.anti_aliasing, grid: self.grid, shapes: self.shapes, visibility, ..base };
+        scene.style = Style {
+            filter,
+            soft_edges: self.anti_aliasing,
+            grid: self.grid,
+            shapes: self.shapes,
+            visibility,
+            fill,
+            turn,
+            ..base
+        };
         scene.time = Duration::from_millis(self.advance_animations.into());
-        scene
+        Ok(scene)
     }
+}
+
+/// One of an enum's names.
+fn keyword<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
+}
+
+fn number(text: &str, most: f64) -> Result<f64, String> {
+    text.parse().ok().filter(|number| (0.0..=most).contains(number)).ok_or(format!("must be a number from 0 to {most}"))
+}
+
+fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
+    let sides = text
+        .split_once(['x', 'X', '×', ','])
+        .and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
+    sides.filter(|sides| !sides.contains(&0)).ok_or("must be a width and a height above 0, as in 640x480")
 }
 
 fn parse_scale(text: &str) -> Result<f64, &'static str> {

@@ -6,11 +6,11 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use quadrel::{Renderer, Scene, ScreenSize, Style, View};
 
 use crate::Failure;
-use crate::options::Look;
+use crate::options::{Heightmaps, Look};
 
 #[derive(Args)]
 pub struct Render {
-    /// A Tiled map, tileset or world
+    /// A Tiled map, tileset or world, or a heightmap
     file: PathBuf,
     /// The picture to write
     #[arg(value_name = "OUT.png", value_parser = parse_output)]
@@ -29,6 +29,8 @@ pub struct Render {
     frame_duration: u32,
     #[command(flatten)]
     look: Look,
+    #[command(flatten)]
+    heightmaps: Heightmaps,
 }
 
 /// Insisting on the extension also saves a map from being overwritten when the two names are swapped.
@@ -39,7 +41,7 @@ fn parse_output(text: &str) -> Result<PathBuf, &'static str> {
 
 impl Render {
     pub fn run(self) -> Result<(), Failure> {
-        let document = crate::open(&self.file)?;
+        let document = crate::open(&self.file, &self.heightmaps)?;
         let inputs: Vec<_> = document.files.iter().filter_map(|file| file.canonicalize().ok()).collect();
         let outputs = (0..self.frames.max(1)).map(|frame| self.output_of(frame));
         if let Some(clash) = outputs.clone().find(|output| output.canonicalize().is_ok_and(|it| inputs.contains(&it))) {
@@ -50,7 +52,7 @@ impl Render {
             )
             .into());
         }
-        let mut scene = self.look.scene(document, Style::export());
+        let mut scene = self.look.scene(document, Style::export())?;
         let view = self.view(&scene);
         let mut renderer = Renderer::new(self.look.backend)?;
         let height = u64::from(view.size.height);
@@ -89,8 +91,10 @@ impl Render {
         // Rounding down is Tiled's rule. The allowance keeps 100 × 0.29 from becoming 28.
         let pixels = |length: f64, scale: f64| ((length * scale + 1e-9) as u32).max(1);
         let whole = ScreenSize::new(pixels(bounds.width(), scale[0]), pixels(bounds.height(), scale[1]));
-        let (origin, size) =
-            self.look.view.map_or((bounds.min, whole), |part| (bounds.min + part.corner.to_vector(), part.size));
+        let (origin, size) = self
+            .look
+            .view
+            .map_or((bounds.min, whole), |part| (scene.world().bounds().min + part.corner.to_vector(), part.size));
         View { scale, ..View::new(origin, 1.0, size) }
     }
 }

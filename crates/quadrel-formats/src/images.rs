@@ -18,12 +18,25 @@ pub(crate) fn size(bytes: &[u8]) -> ImageResult<ImageSize> {
     Ok(reader(bytes)?.into_dimensions()?.into())
 }
 
+pub(crate) fn decode_any(bytes: &[u8]) -> ImageResult<DynamicImage> {
+    reader(bytes)?.decode()
+}
+
 pub(crate) fn decode(bytes: &[u8], color_key: Option<Color>) -> ImageResult<Image> {
-    let decoded = reader(bytes)?.decode().map(DynamicImage::into_rgba8)?;
+    let decoded = decode_any(bytes)?.into_rgba8();
     let key = color_key.map(|Color { r, g, b, .. }| [r, g, b, 255]);
     let mut image = Image::new(decoded.width(), decoded.height());
     for (pixel, &channels) in image.pixels_mut().iter_mut().zip(decoded.as_raw().as_chunks().0) {
         *pixel = if Some(channels) == key { Pixel::CLEAR } else { Pixel::from_straight(channels) };
     }
     Ok(image)
+}
+
+pub(crate) fn damaged(error: image::ImageError) -> String {
+    match error {
+        image::ImageError::Unsupported(_) => {
+            format!("not a PNG, JPEG, BMP, GIF or WebP image that can be read: {error}")
+        }
+        _ => format!("the image is damaged: {error}"),
+    }
 }

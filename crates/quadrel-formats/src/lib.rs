@@ -1,4 +1,4 @@
-//! Reads Tiled's maps, tilesets and worlds, and writes pictures.
+//! Reads Tiled's maps, tilesets and worlds, and heightmaps, and writes pictures.
 //!
 //! ```no_run
 //! let document = quadrel_formats::Loader::default().load("maps/town.tmx")?;
@@ -7,6 +7,7 @@
 //! ```
 
 mod files;
+mod heightmap;
 mod images;
 mod load;
 mod png_writer;
@@ -15,6 +16,7 @@ mod tiled;
 
 pub use atomic_write_file::AtomicWriteFile;
 pub use files::{Disk, Files, MemoryFiles};
+pub use heightmap::{ByteOrder, HeightmapOptions};
 pub use load::{Document, Inspection, Limits, Loader};
 pub use png_writer::{PngWriter, save_png};
 pub use problem::{LoadError, Place, Problem, Severity};

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use quadrel_paint::Image;
-use quadrel_world::{Color, ImageRef, ImageSource, World};
+use quadrel_world::{Color, ImageRef, ImageSize, ImageSource, World};
 use rayon::prelude::*;
 
-use crate::{Disk, Files, LoadError, Place, Problem, Severity, images, tiled};
+use crate::{Disk, Files, HeightmapOptions, LoadError, Place, Problem, Severity, heightmap, images, tiled};
 
 /// A file this broken has said enough.
 const MOST_PROBLEMS: usize = 100;
@@ -55,12 +55,16 @@ pub struct Inspection {
 }
 
 /// Opens maps, tilesets and worlds, in XML or JSON, whatever their extensions.
+///
+/// A `.png`, `.raw`, `.r8` or `.r16` file opens as a heightmap: an isometric map with ground and no tiles.
 #[derive(Clone, Copy)]
 pub struct Loader<'a> {
     /// Where files are found.
     pub files: &'a dyn Files,
     /// What is refused as too large.
     pub limits: Limits,
+    /// What a heightmap cannot say for itself.
+    pub heightmaps: HeightmapOptions,
 }
 
 impl Default for Loader<'_> {
@@ -72,7 +76,7 @@ impl Default for Loader<'_> {
 impl<'a> Loader<'a> {
     /// Reads from `files`, with the default limits.
     pub fn new(files: &'a dyn Files) -> Self {
-        Self { files, limits: Limits::default() }
+        Self { files, limits: Limits::default(), heightmaps: HeightmapOptions::default() }
     }
 
     /// Opens the file at `path` and all that it refers to.
@@ -92,7 +96,16 @@ impl<'a> Loader<'a> {
             images: HashMap::new(),
             encoded: Vec::new(),
         };
-        let world = tiled::read_world(&mut load, path.as_ref()).unwrap_or_default();
+        let path = path.as_ref();
+        let world = if heightmap::is_heightmap(path) {
+            load.bare_heightmap(path).map(World::from)
+        } else {
+            tiled::read_world(&mut load, path)
+        };
+        let mut world = world.unwrap_or_default();
+        if let (false, [only]) = (world.is_world_file, &mut world.maps[..]) {
+            only.source = path.to_owned();
+        }
         let images = load.decode_images();
         let (errors, warnings) = load.problems.into_iter().partition(|problem| problem.severity == Severity::Error);
         Inspection { document: Document { world, images, warnings, files: load.files }, errors }
@@ -178,18 +191,26 @@ impl Load<'_> {
         image
     }
 
+    /// Reads an image's header, and sets aside the memory to decode it.
+    pub fn admit_image(&mut self, bytes: &[u8]) -> Result<ImageSize, String> {
+        let size = images::size(bytes).map_err(images::damaged)?;
+        self.admit_size(size).map(|()| size)
+    }
+
+    pub fn admit_size(&mut self, size: ImageSize) -> Result<(), String> {
+        let (pixels, limit) = (u64::from(size.width) * u64::from(size.height), self.loader.limits.image_pixels);
+        if pixels > limit {
+            return Err(format!("the image is {}×{}, past the limit of {limit} pixels", size.width, size.height));
+        }
+        self.spend_memory(pixels * 4)
+    }
+
     fn open_image(&mut self, source: &ImageSource, color_key: Option<Color>) -> Option<ImageRef> {
         let bytes: Arc<[u8]> = match source {
             ImageSource::File(path) => self.read(path)?.into(),
             ImageSource::Embedded { bytes, .. } => bytes.clone(),
         };
-        let size = images::size(&bytes).map_err(damaged).and_then(|size| {
-            let (pixels, limit) = (u64::from(size.width) * u64::from(size.height), self.loader.limits.image_pixels);
-            if pixels > limit {
-                return Err(format!("the image is {}×{}, past the limit of {limit} pixels", size.width, size.height));
-            }
-            self.spend_memory(pixels * 4).map(|()| size)
-        });
+        let size = self.admit_image(&bytes);
         let size = size.map_err(|cause| self.report(Severity::Error, image_file(source), cause)).ok()?;
         let image = ImageRef { source: source.clone(), color_key, size };
         self.encoded.push(Encoded { image: image.clone(), bytes, chain: self.chain.clone() });
@@ -202,7 +223,7 @@ impl Load<'_> {
         let each = encoded.into_iter().zip(decoded).filter_map(|(Encoded { image, chain, .. }, pixels)| {
             self.chain = chain;
             let pixels =
-                pixels.map_err(|error| self.report(Severity::Error, image_file(&image.source), damaged(error)));
+                pixels.map_err(|error| self.report(Severity::Error, image_file(&image.source), images::damaged(error)));
             Some((image, Arc::new(pixels.ok()?)))
         });
         each.collect()
@@ -213,14 +234,5 @@ fn image_file(source: &ImageSource) -> Option<&Path> {
     match source {
         ImageSource::File(path) => Some(path),
         ImageSource::Embedded { .. } => None,
-    }
-}
-
-fn damaged(error: image::ImageError) -> String {
-    match error {
-        image::ImageError::Unsupported(_) => {
-            format!("not a PNG, JPEG, BMP, GIF or WebP image that can be read: {error}")
-        }
-        _ => format!("the image is damaged: {error}"),
     }
 }

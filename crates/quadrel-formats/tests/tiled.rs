@@ -253,7 +253,7 @@ fn each_limit_refuses_what_is_past_it() {
         Limits { image_pixels: 999, ..base },
         Limits { memory_bytes: 5000, ..base },
     ] {
-        assert!(Loader { files: &files, limits }.load("maps/m").unwrap_err().to_string().contains("limit"));
+        assert!(Loader { limits, ..Loader::new(&files) }.load("maps/m").unwrap_err().to_string().contains("limit"));
     }
 }
 

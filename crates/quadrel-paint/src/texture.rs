@@ -25,6 +25,13 @@ impl Texture {
         Self { image, interlocking, levels: Arc::default() }
     }
 
+    /// A texture of all of `image`, halved as often as it takes to fit.
+    pub fn reduced(image: Image) -> Self {
+        let fits = |image: &Image| image.width().max(image.height()) <= Self::MAX_SIDE;
+        let smaller = (!fits(&image)).then(|| mipmap::levels(&image, false).into_iter().find(fits)).flatten();
+        Self::new(smaller.unwrap_or(image), false)
+    }
+
     /// Its texels.
     #[inline]
     pub fn image(&self) -> &Image {

@@ -1,6 +1,6 @@
 //! Colours and sheets.
 
-use image::{ImageFormat, ImageResult, Rgba, RgbaImage, imageops};
+use image::{DynamicImage, ImageFormat, ImageResult, Rgba, RgbaImage, imageops};
 
 pub const CLEAR: Rgba<u8> = Rgba([0; 4]);
 
@@ -38,7 +38,11 @@ pub fn sheet(tiles: &[RgbaImage], columns: u32) -> ImageResult<Vec<u8>> {
     for (index, tile) in (0..).zip(tiles) {
         imageops::replace(&mut sheet, tile, (index % columns * width).into(), (index / columns * height).into());
     }
+    png(sheet)
+}
+
+pub fn png(image: impl Into<DynamicImage>) -> ImageResult<Vec<u8>> {
     let mut bytes = std::io::Cursor::new(Vec::new());
-    sheet.write_to(&mut bytes, ImageFormat::Png)?;
+    image.into().write_to(&mut bytes, ImageFormat::Png)?;
     Ok(bytes.into_inner())
 }

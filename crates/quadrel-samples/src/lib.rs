@@ -3,6 +3,7 @@
 //! `quadrel demo` makes them in memory. `cargo run -p quadrel-samples -- assets` writes them to a folder.
 
 mod art;
+mod island;
 mod meadow;
 mod noise;
 mod props;
@@ -19,8 +20,13 @@ pub struct Sample {
     pub name: &'static str,
     /// Makes its files.
     pub generate: fn() -> image::ImageResult<Files>,
+    /// Gives its ground, once loaded, what its files cannot.
+    pub sculpt: fn(&mut quadrel_world::Ground),
 }
 
 /// Every sample. The first is the one to show first.
-pub const SAMPLES: [Sample; 2] =
-    [Sample { name: "meadow", generate: meadow::generate }, Sample { name: "realm", generate: realm::generate }];
+pub const SAMPLES: [Sample; 3] = [
+    Sample { name: "island", generate: island::generate, sculpt: island::sculpt },
+    Sample { name: "meadow", generate: meadow::generate, sculpt: |_| () },
+    Sample { name: "realm", generate: realm::generate, sculpt: |_| () },
+];

@@ -2,29 +2,18 @@
 
 use image::{ImageResult, Rgba, RgbaImage};
 
-use crate::art::{self, AUTUMN, CLEAR, EARTH, GRASS, LEAVES, NEEDLES, Ramp, SAND, SHALLOWS};
-use crate::noise::{between, fractal, length, smooth, white};
-use crate::terrain::{self, SIDE, WATER_FRAMES};
+use crate::art::{self, CLEAR, EARTH, GRASS, Ramp, SAND, SHALLOWS};
+use crate::noise::{fractal, length, smooth, white};
+use crate::terrain::{self, FULL, SIDE, WATER_FRAMES, corners, inside};
 use crate::{Files, props, tmx};
 
 const CELLS: [i32; 2] = [96, 64];
 /// A row of the sheet: a tile for each of the 16 ways to fill the corners, then more that are full.
 const ROW: u32 = 20;
-const FULL: u32 = 15;
 const TERRAINS: [(&str, Ramp); 3] = [("Sand", SAND), ("Grass", GRASS), ("Path", EARTH)];
 const FIRST_WATER: u32 = 3 * ROW;
 const FIRST_DEEP: u32 = 5 * ROW;
 const FIRST_PROP: u32 = 6 * ROW + 1;
-const PROP_SIZE: [u32; 2] = [64, 88];
-
-/// How far inside the terrain a pixel of a corner tile is. The edge is at 0.
-fn inside(corners: u32, x: u32, y: u32) -> f32 {
-    let filled = [1, 2, 4, 8].map(|bit| f32::from(corners & bit != 0));
-    let [across, down] = [x, y].map(|pixel| (pixel as f32 + 0.5) / SIDE as f32);
-    between(filled, across, down) - 0.5
-        + (terrain::patches(9, x, y, [4, 4]) - 0.5) * 0.3
-        + (terrain::patches(8, x, y, [16, 16]) - 0.5) * 0.1
-}
 
 fn ground_tiles() -> Vec<RgbaImage> {
     let tile = |pixel: &dyn Fn(u32, u32) -> Rgba<u8>| RgbaImage::from_fn(SIDE, SIDE, pixel);
@@ -50,20 +39,6 @@ fn ground_tiles() -> Vec<RgbaImage> {
     tiles
 }
 
-fn prop_tiles() -> Vec<RgbaImage> {
-    let prop = |seed: u32| {
-        props::picture(PROP_SIZE, [32.0, 75.0], seed, |brush| match seed {
-            0..3 => brush.tree(LEAVES),
-            3 => brush.tree(AUTUMN),
-            4..6 => brush.pine(NEEDLES),
-            6..8 => brush.bush(LEAVES),
-            8 => brush.rock(),
-            _ => brush.flowers(art::opaque([0xffffff, 0xf08fb0, 0x9fb4ff][seed as usize % 3])),
-        })
-    };
-    (0..12).map(prop).collect()
-}
-
 /// At a corner of the grid. The shore is at 0.
 fn height(x: i32, y: i32) -> f32 {
     let (x, y) = (x as f32, y as f32);
@@ -79,13 +54,8 @@ fn is_path(x: i32, y: i32) -> bool {
     across.abs().min(down.abs()) < 1.0 && height(x, y) > 0.11
 }
 
-/// Which corners of a cell pass `test`, as the id of a corner tile.
-fn corners(x: i32, y: i32, test: impl Fn(i32, i32) -> bool) -> u32 {
-    (0..4).map(|corner| u32::from(test(x + corner % 2, y + corner / 2)) << corner).sum()
-}
-
 fn corner_layer(name: &str, first: u32, test: impl Fn(i32, i32) -> bool) -> String {
-    tmx::layer(name, CELLS, |x, y| match corners(x, y, &test) {
+    tmx::layer(name, CELLS, "", |x, y| match corners(x, y, &test) {
         0 => 0,
         FULL => 1 + first + FULL + (white(first, x, y) * 5.0) as u32,
         id => 1 + first + id,
@@ -128,8 +98,8 @@ pub fn generate() -> ImageResult<Files> {
     let wang_sets: String = (0..).zip(TERRAINS).map(|(row, (name, ramp))| wang_set(row * ROW, name, ramp)).collect();
     let content = [
         tmx::tileset(1, "meadow-ground", [SIDE; 2], &format!("{animations}  <wangsets>\n{wang_sets}  </wangsets>\n")),
-        tmx::tileset(FIRST_PROP, "meadow-props", PROP_SIZE, "  <tileoffset x=\"-16\" y=\"4\"/>\n"),
-        tmx::layer("Water", CELLS, |x, y| match corners(x, y, |x, y| height(x, y) > 0.0) {
+        tmx::tileset(FIRST_PROP, "props", props::SIZE, "  <tileoffset x=\"-16\" y=\"4\"/>\n"),
+        tmx::layer("Water", CELLS, "", |x, y| match corners(x, y, |x, y| height(x, y) > 0.0) {
             FULL => 0,
             _ => 1 + FIRST_WATER + (white(5, x, y) * 5.0) as u32 * WATER_FRAMES,
         }),
@@ -137,11 +107,11 @@ pub fn generate() -> ImageResult<Files> {
         corner_layer("Sand", 0, |x, y| height(x, y) > 0.0),
         corner_layer("Grass", ROW, |x, y| height(x, y) > 0.06),
         corner_layer("Paths", 2 * ROW, is_path),
-        tmx::layer("Props", CELLS, |x, y| prop(x, y).map_or(0, |id| FIRST_PROP + id)),
+        tmx::layer("Props", CELLS, "", |x, y| prop(x, y).map_or(0, |id| FIRST_PROP + id)),
     ];
     Ok(vec![
         ("meadow.tmx".into(), tmx::map("orthogonal", CELLS, [SIDE; 2], r##"backgroundcolor="#307aa3""##, &content)),
         ("meadow-ground.png".into(), art::sheet(&ground_tiles(), ROW)?),
-        ("meadow-props.png".into(), art::sheet(&prop_tiles(), 6)?),
+        ("props.png".into(), props::sheet()?),
     ])
 }

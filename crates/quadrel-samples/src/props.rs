@@ -1,9 +1,12 @@
 //! Things that stand on the ground, lit from the top left.
 
-use image::{Rgba, RgbaImage};
+use image::{ImageResult, Rgba, RgbaImage};
 
-use crate::art::{BARK, Ramp, SNOW, STONE};
+use crate::art::{self, AUTUMN, BARK, LEAVES, NEEDLES, Ramp, SNOW, STONE};
 use crate::noise::{length, smooth, white};
+
+/// The size of each tile of [`sheet`].
+pub const SIZE: [u32; 2] = [64, 88];
 
 /// Draws on a picture, with the foot of what is drawn at `foot`, and `scale` pixels for each unit.
 pub struct Brush<'a> {
@@ -116,8 +119,23 @@ impl Brush<'_> {
 }
 
 /// A clear picture of `size`, with whatever `draw` stands at `foot`.
-pub fn picture(size: [u32; 2], foot: [f32; 2], seed: u32, draw: impl FnOnce(&mut Brush<'_>)) -> RgbaImage {
+fn picture(size: [u32; 2], foot: [f32; 2], seed: u32, draw: impl FnOnce(&mut Brush<'_>)) -> RgbaImage {
     let mut picture = RgbaImage::new(size[0], size[1]);
     draw(&mut Brush { picture: &mut picture, foot, scale: 1.0, seed });
     picture
+}
+
+/// Four trees, two pines, two bushes, a rock and three beds of flowers.
+pub fn sheet() -> ImageResult<Vec<u8>> {
+    let prop = |seed: u32| {
+        picture(SIZE, [32.0, 75.0], seed, |brush| match seed {
+            0..3 => brush.tree(LEAVES),
+            3 => brush.tree(AUTUMN),
+            4..6 => brush.pine(NEEDLES),
+            6..8 => brush.bush(LEAVES),
+            8 => brush.rock(),
+            _ => brush.flowers(art::opaque([0xffffff, 0xf08fb0, 0x9fb4ff][seed as usize % 3])),
+        })
+    };
+    art::sheet(&(0..12).map(prop).collect::<Vec<_>>(), 6)
 }

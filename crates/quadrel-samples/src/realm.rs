@@ -69,7 +69,7 @@ pub fn generate() -> ImageResult<Files> {
     let tiles: Vec<_> = water.chain((0..10).map(land)).collect();
     let animations = [0, WATER_FRAMES].map(|first| tmx::animation(first..first + WATER_FRAMES, 180)).concat();
     let content =
-        [tmx::tileset(1, "realm-hexes", TILE, &animations), tmx::layer("Land", CELLS, |x, y| 1 + tile_id(x, y))];
+        [tmx::tileset(1, "realm-hexes", TILE, &animations), tmx::layer("Land", CELLS, "", |x, y| 1 + tile_id(x, y))];
     let more = format!(r##"hexsidelength="{HEX_SIDE}" staggeraxis="y" staggerindex="odd" backgroundcolor="#2b709e""##);
     Ok(vec![
         ("realm.tmx".into(), tmx::map("hexagonal", CELLS, CELL, &more, &content)),

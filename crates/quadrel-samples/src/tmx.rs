@@ -27,10 +27,18 @@ pub fn animation(frames: Range<u32>, milliseconds: u32) -> String {
     format!("  <tile id=\"{}\"><animation>{list}</animation></tile>\n", frames.start)
 }
 
-pub fn layer(name: &str, [columns, rows]: [i32; 2], gid: impl Fn(i32, i32) -> u32) -> String {
+pub fn layer(name: &str, [columns, rows]: [i32; 2], properties: &str, gid: impl Fn(i32, i32) -> u32) -> String {
     let row = |y| (0..columns).map(|x| gid(x, y).to_string()).collect::<Vec<_>>().join(",");
     let cells = (0..rows).map(row).collect::<Vec<_>>().join(",\n");
     format!(
-        " <layer name=\"{name}\" width=\"{columns}\" height=\"{rows}\">\n  <data encoding=\"csv\">\n{cells}\n</data>\n </layer>\n"
+        " <layer name=\"{name}\" width=\"{columns}\" height=\"{rows}\">\n{properties}  <data encoding=\"csv\">\n{cells}\n</data>\n </layer>\n"
     )
+}
+
+/// Each is a name, a type and a value.
+pub fn properties(list: &[(&str, &str, &str)]) -> String {
+    let each = list
+        .iter()
+        .map(|(name, kind, value)| format!("  <property name=\"{name}\" type=\"{kind}\" value=\"{value}\"/>\n"));
+    format!(" <properties>\n{} </properties>\n", each.collect::<String>())
 }

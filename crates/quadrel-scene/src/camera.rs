@@ -86,6 +86,11 @@ impl Camera {
         self.set_zoom(self.zoom);
     }
 
+    /// Where it may go.
+    pub fn bounds(&self) -> CameraBounds {
+        self.bounds
+    }
+
     /// Limits where it may go.
     pub fn set_bounds(&mut self, bounds: CameraBounds) {
         self.bounds = bounds;

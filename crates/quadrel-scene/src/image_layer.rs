@@ -4,7 +4,7 @@ use quadrel_world::{ImageLayer, ImageRect, TileImage, WorldPos, WorldRect, World
 use crate::View;
 use crate::looks::to_world;
 use crate::patch::{Sink, Slab};
-use crate::pictures::{Picture, Pictures};
+use crate::pictures::{Cut, Picture, Pictures};
 
 /// A small pattern is first repeated to at least this many pixels, so that it does not take a quad for every few.
 const SHORTEST_PERIOD: u32 = 128;
@@ -23,7 +23,7 @@ pub(crate) fn picture(layer: &ImageLayer, pictures: &mut Pictures, store: &mut S
         [0, 1].map(|a| if layer.repeat[a] { SHORTEST_PERIOD.next_multiple_of(size[a]) } else { size[a] });
     let region = ImageRect::from_size([width, height].into());
     if [width, height] == size {
-        return pictures.still(store, TileImage { image: source, region }, false);
+        return pictures.still(store, TileImage { image: source, region }, Cut::Plain);
     }
     let image = pictures.image(source)?;
     Some(Picture::cut(store, &Image::from_fn(width, height, |x, y| image.get(x % size[0], y % size[1])), region, false))

@@ -7,7 +7,7 @@ use quadrel_world::{
 };
 
 use crate::patch::Slab;
-use crate::pictures::Pictures;
+use crate::pictures::{Cut, Picture, Pictures};
 
 /// Fits a picture of `picture_size` into the box at `corner`, as Tiled does.
 pub(crate) fn place(
@@ -41,7 +41,13 @@ pub(crate) fn to_world(size: ImageSize) -> WorldVec {
 }
 
 /// Where tile `id` goes in a tile layer, relative to its cell's anchor, while it shows a picture of `picture_size`.
-fn place_in_cell(map: &Map, tileset: &Tileset, id: u32, tile: Tile, picture_size: ImageSize) -> Option<Slab> {
+pub(crate) fn place_in_cell(
+    map: &Map,
+    tileset: &Tileset,
+    id: u32,
+    tile: Tile,
+    picture_size: ImageSize,
+) -> Option<Slab> {
     let size = match tileset.render_size {
         TileRenderSize::Tile => to_world(tileset.image(id)?.region.size()),
         TileRenderSize::Grid => map.grid.cell_size(),
@@ -72,6 +78,12 @@ pub(crate) struct Look {
     pub bounds: WorldRect,
 }
 
+impl Look {
+    pub fn new(picture: &Picture, slab: Slab) -> Self {
+        Self { quads: picture.quads(slab, WorldPos::zero(), Pixel::WHITE).collect(), bounds: slab.bounds() }
+    }
+}
+
 /// The looks of the tiles that one map's layers have shown so far.
 #[derive(Default)]
 pub(crate) struct Looks(HashMap<Tile, Look>);
@@ -87,7 +99,7 @@ impl Looks {
 fn make(map: &Map, pictures: &mut Pictures, store: &mut Store, tile: Tile) -> Option<Look> {
     let (tileset, id) = map.tileset_of(tile)?;
     // Rectangular cells meet where their textures end. Any other shape is cut out by its alpha.
-    let picture = pictures.tile(store, tileset, id, map.grid.spec().orientation != Orientation::Orthogonal)?;
-    let slab = place_in_cell(map, tileset, id, tile, picture.size)?;
-    Some(Look { quads: picture.quads(slab, WorldPos::zero(), Pixel::WHITE).collect(), bounds: slab.bounds() })
+    let cut = if map.grid.spec().orientation == Orientation::Orthogonal { Cut::Plain } else { Cut::Interlocking };
+    let picture = pictures.tile(store, tileset, id, cut)?;
+    Some(Look::new(&picture, place_in_cell(map, tileset, id, tile, picture.size)?))
 }

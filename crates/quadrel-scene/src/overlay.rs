@@ -1,12 +1,13 @@
 //! The grid and the highlighted cell.
 
-use quadrel_paint::{Batch, BatchId, Draw, Mesh, Pixel, Quad, Store, TextureId, Vertex};
+use quadrel_paint::{Batch, BatchId, Depth, Draw, Mesh, Pixel, Quad, Store, TextureId, Vertex};
 use quadrel_world::{Cell, CellRect, Grid, WorldPos};
 
 use crate::View;
 use crate::patch::{Sink, mapping, narrow};
+use crate::terrain::Land;
 
-const GRID_COLOR: Pixel = Pixel(0x7000_0000);
+pub(crate) const GRID_COLOR: Pixel = Pixel(0x7000_0000);
 const HIGHLIGHT_FILL: Pixel = Pixel(0x4848_4430);
 const HIGHLIGHT_EDGE: Pixel = Pixel(0xffff_f0a0);
 
@@ -44,26 +45,47 @@ impl Highlight {
         Self { fill: store.add_batch(Batch::Mesh(Mesh::default())), edge: store.add_batch(Batch::Quads(Vec::new())) }
     }
 
-    /// Fills and outlines a convex polygon.
-    pub fn draws(&self, store: &mut Store, view: &View, corners: &[WorldPos]) -> [Draw; 2] {
-        let origin = view.origin.floor();
-        if let Some(Batch::Mesh(mesh)) = store.batch_mut(self.fill) {
-            let vertex = |at: WorldPos| Vertex {
-                position: narrow(at - origin),
-                depth: 0.0,
+    /// Fills and outlines a cell. `bias` brings it in front of the ground, if there is a depth buffer.
+    pub fn draws(
+        &self,
+        store: &mut Store,
+        view: &View,
+        land: Land<'_>,
+        cell: Cell,
+        bias: Option<f64>,
+    ) -> Option<[Draw; 2]> {
+        let (origin, facet) = (view.origin.floor(), land.ground.facet(land.ground.sites().site(cell), 1)?);
+        let vertex = |corner: usize| {
+            let [x, y] = narrow(land.projection.transform_point(facet.corners[corner]) - origin);
+            Vertex {
+                position: [x, y - facet.heights[corner] as f32],
+                depth: y,
                 uv: [0.0; 2],
                 texture: TextureId::WHITE,
-            };
+            }
+        };
+        if let Some(Batch::Mesh(mesh)) = store.batch_mut(self.fill) {
             mesh.clear();
-            mesh.add_fan(corners.iter().map(|&corner| (vertex(corner), HIGHLIGHT_FILL)));
+            facet
+                .triangles()
+                .for_each(|triangle| mesh.add_fan(triangle.map(|corner| (vertex(corner), HIGHLIGHT_FILL))));
         }
         if let Some(Batch::Quads(quads)) = store.batch_mut(self.edge) {
-            let width = 2.0 * view.hairline() as f32;
             quads.clear();
-            quads.extend(
-                sides(corners).map(|(a, b)| Quad::line(narrow(a - origin), narrow(b - origin), width, HIGHLIGHT_EDGE)),
-            );
+            quads.extend((0..facet.sides).map(|side| [side, (side + 1) % facet.sides].map(vertex)).map(
+                |[from, to]| Quad {
+                    depth: from.depth.max(to.depth),
+                    ..Quad::line(from.position, to.position, 2.0 * view.hairline() as f32, HIGHLIGHT_EDGE)
+                },
+            ));
         }
-        [self.fill, self.edge].map(|batch| Draw { soft_edges: true, ..Draw::new(batch, mapping(view, origin)) })
+        let depth = if bias.is_some() { Depth::Test } else { Depth::Off };
+        let depth_shift = (origin.y - view.origin.y + bias.unwrap_or(0.0) + 2.0 * view.hairline()) as f32;
+        Some([self.fill, self.edge].map(|batch| Draw {
+            soft_edges: true,
+            depth,
+            depth_shift,
+            ..Draw::new(batch, mapping(view, origin))
+        }))
     }
 }

@@ -26,6 +26,12 @@ impl Slab {
         self.origin + self.across * across + self.down * down
     }
 
+    /// The inverse of [`Self::at`].
+    pub fn shares(&self, point: WorldPos) -> WorldVec {
+        let offset = point - self.origin;
+        WorldVec::new(offset.cross(self.down), self.across.cross(offset)) / self.across.cross(self.down)
+    }
+
     pub fn bounds(&self) -> WorldRect {
         WorldRect::from_points([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(|corner| self.at(corner)))
     }
@@ -95,7 +101,8 @@ struct Built {
 }
 
 impl Patch {
-    /// A draw of what `view` shows of content that lies within `extent`, calling `build` only if it must.
+    /// A draw of what `view` shows of content that lies within `extent`, and the origin of its quads.
+    /// It calls `build` only if it must.
     ///
     /// `variant` is whatever else the quads depend on, such as the width of lines.
     pub fn draw(
@@ -105,7 +112,7 @@ impl Patch {
         extent: WorldRect,
         variant: f64,
         build: impl FnOnce(&mut Store, &mut Sink),
-    ) -> Option<Draw> {
+    ) -> Option<(Draw, WorldPos)> {
         let Some(needed) = view.area().intersection(&extent) else {
             self.release(store);
             return None;
@@ -124,7 +131,9 @@ impl Patch {
             swap_quads(store, batch, &mut sink.quads);
             self.built = Some(Built { batch, area, origin: sink.origin, variant });
         }
-        self.built.as_ref().map(|built| Draw::new(built.batch, mapping(view, built.origin)))
+        let built =
+            self.built.as_ref().filter(|built| store.batch(built.batch).is_some_and(|batch| !batch.is_empty()))?;
+        Some((Draw::new(built.batch, mapping(view, built.origin)), built.origin))
     }
 
     /// Frees its quads, so that the next draw builds them again.

@@ -7,12 +7,28 @@ use quadrel_paint::{Image, Pixel, Quad, Store, Texture, TextureId};
 use quadrel_world::{AnimationFrame, ImageRect, ImageRef, ImageSize, TileImage, Tileset, WorldPos};
 
 use crate::patch::Slab;
+use crate::stencil::Stencil;
 
 /// The pixels of the images that a world's maps name. One that is missing is drawn as nothing.
 pub type Images = std::collections::HashMap<ImageRef, Arc<Image>>;
 
 /// The side of the parts of a picture too large for one texture. Six of these, with their levels, fill an atlas page.
 const PART_SIDE: u32 = 640;
+
+/// How a tile becomes textures.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Cut {
+    /// As it is, in parts if it is large.
+    Plain,
+    /// The same, for a shape that must meet its neighbours.
+    Interlocking,
+    /// As one texture, reduced if it is large.
+    Whole,
+    /// As one texture of its cell's shape.
+    Sealed(Stencil),
+    /// Only what is outside its cell.
+    Crest(Stencil),
+}
 
 /// A tile or an image, as one or more textures.
 #[derive(Clone)]
@@ -34,6 +50,17 @@ impl Picture {
             (part, store.add_texture(Texture::new(texels, interlocking)))
         });
         Self { size, parts: parts.collect() }
+    }
+
+    /// Its size is nominal, so that any frames of an animation count as alike.
+    fn whole(store: &mut Store, image: Image) -> Self {
+        let size = ImageSize::new(1, 1);
+        Self { size, parts: Arc::new([(ImageRect::from_size(size), store.add_texture(Texture::reduced(image)))]) }
+    }
+
+    /// Its first texture, which for a whole or sealed one is its only one.
+    pub fn texture(&self) -> Option<TextureId> {
+        self.parts.first().map(|(_, texture)| *texture)
     }
 
     /// The quads that stretch it over `slab`.
@@ -63,38 +90,66 @@ struct Animation {
 
 pub(crate) struct Pictures {
     images: Images,
-    /// By the image's address, the part of it, and whether it is interlocking.
-    stills: HashMap<(usize, ImageRect, bool), Picture>,
-    /// By the tileset's address, the tile's id, and whether it is interlocking. Holding the tileset keeps its address.
-    animations: HashMap<(usize, u32, bool), (Arc<Tileset>, Animation)>,
+    /// By the image's address, the part of it, and how it is cut.
+    stills: HashMap<(usize, ImageRect, Cut), Picture>,
+    /// By the tileset's address, the tile's id, and how it is cut. Holding the tileset keeps its address.
+    animations: HashMap<(usize, u32, Cut), (Arc<Tileset>, Animation)>,
     milliseconds: u64,
+    /// The engine's own textures, by name.
+    pub builtins: HashMap<&'static str, TextureId>,
 }
 
 impl Pictures {
     pub fn new(images: Images) -> Self {
-        Self { images, stills: HashMap::default(), animations: HashMap::default(), milliseconds: 0 }
+        Self {
+            images,
+            stills: HashMap::default(),
+            animations: HashMap::default(),
+            milliseconds: 0,
+            builtins: HashMap::default(),
+        }
     }
 
     pub fn image(&self, image: &ImageRef) -> Option<&Image> {
         self.images.get(image).map(Arc::as_ref)
     }
 
-    pub fn still(&mut self, store: &mut Store, source: TileImage<'_>, interlocking: bool) -> Option<Picture> {
+    /// A tile's own pixels, as far as its image has them.
+    pub fn crop(&self, source: TileImage<'_>) -> Option<Image> {
+        let size = source.region.size().min(source.image.size.max(ImageSize::splat(Texture::MAX_SIDE)));
+        Some(self.image(source.image)?.crop(source.region.min.to_array(), size.to_array()))
+    }
+
+    pub fn still(&mut self, store: &mut Store, source: TileImage<'_>, cut: Cut) -> Option<Picture> {
         let image = self.images.get(source.image)?;
-        let entry = self.stills.entry((Arc::as_ptr(image) as usize, source.region, interlocking));
-        Some(entry.or_insert_with(|| Picture::cut(store, image, source.region, interlocking)).clone())
+        let key = (Arc::as_ptr(image) as usize, source.region, cut);
+        if let Some(known) = self.stills.get(&key) {
+            return Some(known.clone());
+        }
+        let picture = match cut {
+            Cut::Plain | Cut::Interlocking => Picture::cut(store, image, source.region, cut == Cut::Interlocking),
+            Cut::Whole => Picture::whole(store, self.crop(source)?),
+            Cut::Sealed(stencil) => Picture::whole(store, stencil.seal(&self.crop(source)?)),
+            Cut::Crest(stencil) => Picture::cut(
+                store,
+                &stencil.crest(&self.crop(source)?),
+                ImageRect::from_size(source.region.size()),
+                true,
+            ),
+        };
+        Some(self.stills.entry(key).or_insert(picture).clone())
     }
 
     /// What a tile shows now.
-    pub fn tile(&mut self, store: &mut Store, tileset: &Arc<Tileset>, id: u32, interlocking: bool) -> Option<Picture> {
-        let key = (Arc::as_ptr(tileset) as usize, id, interlocking);
+    pub fn tile(&mut self, store: &mut Store, tileset: &Arc<Tileset>, id: u32, cut: Cut) -> Option<Picture> {
+        let key = (Arc::as_ptr(tileset) as usize, id, cut);
         if !self.animations.contains_key(&key) {
-            let own = self.still(store, tileset.image(id)?, interlocking)?;
+            let own = self.still(store, tileset.image(id)?, cut)?;
             let frames = tileset.animation(id).to_vec();
             if frames.is_empty() {
                 return Some(own);
             }
-            let mut show = |id| self.still(store, tileset.image(id)?, interlocking);
+            let mut show = |id| self.still(store, tileset.image(id)?, cut);
             let pictures: Vec<_> = frames.iter().map(|frame| show(frame.tile).unwrap_or_else(|| own.clone())).collect();
             let current = AnimationFrame::index_at(&frames, self.milliseconds);
             let first = &pictures[current];

@@ -6,15 +6,24 @@ use quadrel_paint::Pixel;
 use quadrel_world::{Color, Grid, Object, ObjectLayer, Shape, WorldPos, WorldVec};
 
 use crate::patch::{Sink, turn};
+use crate::terrain::Land;
 use crate::{Visibility, premultiplied};
 
 /// Straight pieces in a full circle.
 const STEPS: u32 = 48;
 
-pub(crate) fn build(grid: &Grid, layer: &ObjectLayer, visibility: &Visibility, hairline: f64, sink: &mut Sink) {
+pub(crate) fn build(
+    grid: &Grid,
+    land: Option<Land<'_>>,
+    layer: &ObjectLayer,
+    visibility: &Visibility,
+    hairline: f64,
+    sink: &mut Sink,
+) {
     let color = premultiplied(layer.color.unwrap_or(Color::rgb(200, 200, 204)));
     for object in layer.objects.iter().filter(|object| visibility.shows_object(object)) {
-        let points = outline(grid, object, hairline);
+        let mut points = outline(grid, object, hairline);
+        land.iter().for_each(|land| points.iter_mut().for_each(|point| *point = land.lift(*point).0));
         // The dark line beneath keeps the outline visible on any ground.
         for (color, width) in [(Pixel(0xa000_0000), 4.0 * hairline), (color, 2.0 * hairline)] {
             for pair in points.windows(2) {

@@ -1,54 +1,125 @@
 //! All that a scene keeps for one map.
 
-use quadrel_paint::{Draw, Store};
-use quadrel_world::{CellRect, Map};
+use quadrel_paint::{Draw, Pixel, Store};
+use quadrel_world::{Cell, Corner, Edit, Ground, Hit, LayerKind, Map, Projection, WorldPos};
 
-use crate::layer::LayerView;
+use crate::layer::{self, Appearance, LayerView, Shared};
 use crate::patch::Patch;
-use crate::pictures::Pictures;
+use crate::terrain::{Draped, Land, Terrain, Workshop};
 use crate::tile_layer::TileBuilder;
-use crate::{Style, View, overlay};
+use crate::{Fill, Style, View, overlay};
 
 pub(crate) struct Stage {
-    pub cells: CellRect,
+    /// Stands in for the ground of a map that has none.
+    level: Ground,
+    projection: Projection,
+    /// None where the map is drawn flat, as Tiled draws it.
+    terrain: Option<Terrain>,
     tiles: TileBuilder,
     layers: Vec<LayerView>,
     grid: Patch,
 }
 
 impl Stage {
-    pub fn new(map: &Map, style: &Style) -> Self {
-        let tiles = TileBuilder::new(map);
-        let shown = map.all_layers().into_iter().filter(|placed| style.visibility.shows_layer(placed));
-        let layers = shown.flat_map(|placed| LayerView::of(map, &placed, style, &tiles)).collect();
-        Self { cells: map.cells(), tiles, layers, grid: Patch::default() }
+    pub fn new(map: &Map, style: &Style, projection: Projection) -> Self {
+        let (level, tiles) = (Ground::level(map), TileBuilder::new(map));
+        let land = Land { ground: map.ground.as_ref().unwrap_or(&level), projection: &projection };
+        let land =
+            (map.ground.is_some() || projection != Projection::identity() || style.fill != Fill::Map).then_some(land);
+        let mut shown = map.all_layers();
+        shown.retain(|placed| style.visibility.shows_layer(placed) && style.fill != Fill::Wireframe);
+        let lying = shown.iter().filter(|it| {
+            matches!(it.layer.kind, LayerKind::Tiles(_)) && layer::follows_ground(it) && !layer::is_upright(it)
+        });
+        let draped = lying.map(|placed| {
+            let blends = placed.lineage().any(|layer| layer.properties.is_set("blend_tiles"));
+            Draped { path: placed.path.clone(), appearance: Appearance::of(placed), blends }
+        });
+        let terrain = land.map(|land| Terrain::new(map, land, draped.collect(), style.fill));
+        let layers = shown.iter().flat_map(|placed| LayerView::of(map, placed, style, &tiles, land)).collect();
+        Self { level, projection, terrain, tiles, layers, grid: Patch::default() }
+    }
+
+    pub fn land<'a>(&'a self, map: &'a Map) -> Land<'a> {
+        Land { ground: map.ground.as_ref().unwrap_or(&self.level), projection: &self.projection }
+    }
+
+    /// How much nearer than the ground something must be to show on it, if there is a depth buffer.
+    pub fn bias(&self, map: &Map, view: &View) -> Option<f64> {
+        self.terrain.as_ref().map(|terrain| terrain.bias(self.land(map), view, usize::MAX))
+    }
+
+    fn split<'a, 'b>(&'a mut self, shop: &'a mut Workshop<'b>) -> (Shared<'a, 'b>, &'a mut Vec<LayerView>) {
+        let land = Land { ground: shop.map.ground.as_ref().unwrap_or(&self.level), projection: &self.projection };
+        (
+            Shared { shop, tiles: &mut self.tiles, terrain: self.terrain.as_mut().map(|terrain| (terrain, land)) },
+            &mut self.layers,
+        )
     }
 
     /// `view` is in the map's coordinates.
-    pub fn draw(
-        &mut self,
-        map: &Map,
-        view: &View,
-        style: &Style,
-        pictures: &mut Pictures,
-        store: &mut Store,
-        draws: &mut Vec<Draw>,
-    ) {
-        draws.extend(
-            self.layers.iter_mut().filter_map(|layer| layer.draw((map, &mut self.tiles), view, style, pictures, store)),
-        );
-        let (opacity, hairline) = (overlay::grid_opacity(&map.grid, view), view.hairline());
-        if style.grid && opacity > 0.0 {
-            let extent = map.grid.bounds(self.cells).inflate(hairline, hairline);
-            let build = |_: &mut Store, sink: &mut _| overlay::build_grid(&map.grid, self.cells, hairline, sink);
-            let lines = self.grid.draw(store, view, extent, hairline, build);
-            draws.extend(lines.map(|lines| Draw { opacity, soft_edges: true, ..lines }));
+    pub fn draw(&mut self, shop: &mut Workshop<'_>, view: &View, style: &Style, draws: &mut Vec<Draw>) {
+        let (mut shared, layers) = self.split(shop);
+        // All that lies on the ground goes under all that stands on it.
+        let behind = layers.iter().position(LayerView::is_grounded).unwrap_or(layers.len());
+        draws.extend(layers[..behind].iter_mut().filter_map(|layer| layer.draw(&mut shared, view, style)));
+        if let Some((terrain, land)) = &mut shared.terrain {
+            terrain.draw(shared.shop, *land, view, style, draws);
+        }
+        draws.extend(layers[behind..].iter_mut().filter_map(|layer| layer.draw(&mut shared, view, style)));
+
+        let (grid, cells, hairline) = (&shop.map.grid, self.level.cells(), view.hairline());
+        let opacity = overlay::grid_opacity(grid, view);
+        if style.grid && opacity > 0.0 && self.terrain.is_none() {
+            let build = |_: &mut Store, sink: &mut _| overlay::build_grid(grid, cells, hairline, sink);
+            let lines =
+                self.grid.draw(shop.store, view, grid.bounds(cells).inflate(hairline, hairline), hairline, build);
+            draws.extend(lines.map(|(lines, _)| Draw { opacity, soft_edges: true, ..lines }));
         }
     }
 
-    /// Frees all its quads and forgets how its tiles look.
+    /// The nearest ground that is drawn at `point`; failing that, the nearest cell with no tile.
+    pub fn pick(&mut self, shop: &mut Workshop<'_>, point: WorldPos) -> Option<Hit> {
+        let drawn = match self.split(shop).0 {
+            Shared { shop, terrain: Some((terrain, land)), .. } => {
+                land.ground.cast(land.projection, point, |cell| terrain.is_solid(shop, land, cell))
+            }
+            _ => None,
+        };
+        drawn.or_else(|| self.land(shop.map).ground.cast(&self.projection, point, |_| true))
+    }
+
+    pub fn recolor(&mut self, shop: &mut Workshop<'_>, view: &View, tint: impl FnMut(Corner) -> Pixel) {
+        if let Shared { shop, terrain: Some((terrain, land)), .. } = self.split(shop).0 {
+            terrain.recolor(shop, land, view, tint);
+        }
+    }
+
+    /// Frees what shows the cells that `edit`, which has been applied, changed.
+    pub fn forget(&mut self, shop: &mut Workshop<'_>, style: &Style, edit: &Edit) {
+        let (map, reshaped) = (shop.map, edit.reshaped().collect::<Vec<Cell>>());
+        let (mut shared, layers) = self.split(shop);
+        let Some((terrain, land)) = &mut shared.terrain else { return };
+        terrain.forget(shared.shop.store, *land, edit.cells());
+        let land = *land;
+        let mut moved: Vec<_> = layers
+            .iter()
+            .filter(|it| !reshaped.is_empty() && it.stands_on(&mut shared, &reshaped))
+            .map(|it| it.path.clone())
+            .collect();
+        moved.dedup();
+        for placed in moved.iter().flat_map(|path| map.all_layers().into_iter().find(|placed| placed.path == *path)) {
+            let start = layers.partition_point(|layer| layer.path < placed.path);
+            let end = layers.partition_point(|layer| layer.path <= placed.path);
+            let fresh = LayerView::of(map, &placed, style, shared.tiles, Some(land));
+            layers.splice(start..end, fresh).for_each(|mut old| old.patch.release(shared.shop.store));
+        }
+    }
+
+    /// Frees all that it has built, and forgets how its tiles look.
     pub fn release(&mut self, map: &Map, store: &mut Store) {
         self.tiles = TileBuilder::new(map);
+        self.terrain.iter_mut().for_each(|terrain| terrain.release(store));
         self.layers.iter_mut().map(|layer| &mut layer.patch).chain([&mut self.grid]).for_each(|it| it.release(store));
     }
 }

@@ -1,6 +1,34 @@
 use quadrel_paint::Filter;
 use quadrel_world::{Color, LayerKind, Object, PlacedLayer};
 
+/// How the ground is filled in. Any but the first draws a flat map as level ground.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum Fill {
+    /// Textured, and shaded if the map says how.
+    #[default]
+    Map,
+    /// Only the edges of its triangles, with those that are hidden left out.
+    Wireframe,
+    /// Each triangle shaded in one colour, which is the mean of its tile's.
+    Flat,
+    /// Textures and corner colours, with no shading.
+    Textured,
+    /// Textured and shaded, by a default sun if the map has no shading of its own.
+    Lit,
+}
+
 /// How a [`Scene`](crate::Scene) is drawn. The default is what a game wants.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Style {
@@ -12,6 +40,11 @@ pub struct Style {
     pub background: Option<Color>,
     /// Whether layers scroll by their parallax factors.
     pub parallax: bool,
+    /// How the ground is filled in.
+    pub fill: Fill,
+    /// Quarter turns of the view, clockwise. Hexagonal maps do not turn. [`Scene::turn`](crate::Scene::turn) also moves
+    /// a camera.
+    pub turn: u8,
     /// Whether the cells are outlined.
     pub grid: bool,
     /// Whether shape objects are outlined.
@@ -27,6 +60,8 @@ impl Default for Style {
             soft_edges: false,
             background: Some(Color::rgb(24, 26, 31)),
             parallax: true,
+            fill: Fill::Map,
+            turn: 0,
             grid: false,
             shapes: false,
             visibility: Visibility::default(),

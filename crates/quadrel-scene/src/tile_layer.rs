@@ -1,15 +1,15 @@
-use quadrel_paint::{Quad, Store};
+use quadrel_paint::Quad;
 use quadrel_world::{Cell, CellRect, Map, Tile, TileGrid, WorldRect};
 
 use crate::looks::Looks;
 use crate::patch::{Sink, narrow};
-use crate::pictures::Pictures;
+use crate::terrain::Workshop;
 
 /// What the tile layers of one map share.
 pub(crate) struct TileBuilder {
     looks: Looks,
     /// The box, relative to a cell's anchor, that holds any tile.
-    reach: WorldRect,
+    pub reach: WorldRect,
     /// Kept for its memory.
     found: Vec<(Cell, Tile)>,
 }
@@ -26,7 +26,7 @@ impl TileBuilder {
     }
 
     /// Adds the tiles that reach into the sink's area, however far outside it their cells are, in the order of drawing.
-    pub fn build(&mut self, map: &Map, tiles: &TileGrid, pictures: &mut Pictures, store: &mut Store, sink: &mut Sink) {
+    pub fn build(&mut self, Workshop { map, pictures, store }: &mut Workshop<'_>, tiles: &TileGrid, sink: &mut Sink) {
         let (grid, area) = (&map.grid, sink.area);
         let anchors = WorldRect::new(area.min - self.reach.max.to_vector(), area.max - self.reach.min.to_vector());
         self.found.clear();

@@ -2,8 +2,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::{
-    Cell, CellRect, Color, Extra, Grid, Layer, LayerKind, PlacedLayer, Properties, Tile, Tileset, WorldPos, WorldRect,
-    WorldVec,
+    Cell, CellRect, Color, Extra, Grid, Ground, Layer, LayerKind, PlacedLayer, Properties, Tile, Tileset, WorldPos,
+    WorldRect, WorldVec,
 };
 
 /// Tiled measures an infinite map in blocks of this many cells.
@@ -37,6 +37,8 @@ pub struct Map {
     pub tilesets: Vec<MapTileset>,
     /// Its layers, lowest first.
     pub layers: Vec<Layer>,
+    /// Its heights and corner colours. Without them it is drawn flat, as Tiled draws it.
+    pub ground: Option<Ground>,
     /// Its custom properties.
     pub properties: Properties,
     /// What else its file said.
@@ -54,6 +56,7 @@ impl Map {
             parallax_origin: WorldPos::zero(),
             tilesets: Vec::new(),
             layers: Vec::new(),
+            ground: None,
             properties: Properties::default(),
             extra: Extra::default(),
         }

@@ -53,6 +53,25 @@ impl Properties {
         self.0.iter().rfind(|property| property.name == name).map(|property| &property.value)
     }
 
+    /// The number with this name, whether it is typed as one or written as text.
+    pub fn number(&self, name: &str) -> Option<f64> {
+        match self.get(name)? {
+            Value::Int(number) => Some(*number as f64),
+            Value::Float(number) => Some(*number),
+            Value::String(text) => text.trim().parse().ok().filter(|number: &f64| number.is_finite()),
+            _ => None,
+        }
+    }
+
+    /// Whether the property with this name is true, whether it is typed as a truth, a number or text.
+    pub fn is_set(&self, name: &str) -> bool {
+        match self.get(name) {
+            Some(Value::Bool(truth)) => *truth,
+            Some(Value::String(text)) if text.trim().eq_ignore_ascii_case("true") => true,
+            _ => self.number(name).is_some_and(|number| number != 0.0),
+        }
+    }
+
     /// Sets a value, keeping its place if the name exists.
     pub fn set(&mut self, name: &str, value: Value) {
         match self.0.iter_mut().rfind(|property| property.name == name) {

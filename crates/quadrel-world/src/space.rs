@@ -50,6 +50,7 @@ pub(crate) fn floor_to_cell(value: f64) -> i32 {
 }
 
 /// The four corners of `area`, clockwise from the top left.
-pub(crate) fn corners<T: Copy, U>(area: Box2D<T, U>) -> [Point2D<T, U>; 4] {
+#[inline]
+pub fn corners<T: Copy, U>(area: Box2D<T, U>) -> [Point2D<T, U>; 4] {
     [area.min, Point2D::new(area.max.x, area.min.y), area.max, Point2D::new(area.min.x, area.max.y)]
 }

@@ -24,9 +24,10 @@ pub use app::{App, Game};
 pub use error::Error;
 pub use input::{Input, Key, MouseButton};
 pub use quadrel_paint::{Filter, Image, Pixel};
-pub use quadrel_scene::{Camera, CameraBounds, Pick, Scene, Style, View, Visibility};
+pub use quadrel_scene::{Camera, CameraBounds, Fill, Pick, Scene, Style, View, Visibility};
 pub use quadrel_world::{
-    Cell, CellRect, Color, Map, ScreenPos, ScreenSize, ScreenVec, Tile, World, WorldPos, WorldRect, WorldVec,
+    Area, Cell, CellRect, Color, Corner, Face, Ground, Map, ScreenPos, ScreenSize, ScreenVec, Sculpt, Shading, Tile,
+    World, WorldPos, WorldRect, WorldVec,
 };
 pub use renderer::{Backend, Renderer};
 pub use {
@@ -34,7 +35,9 @@ pub use {
     quadrel_world as world,
 };
 
-/// Opens a Tiled map, tileset or world. [`formats::Loader`] also gives warnings, sets limits and reads from memory.
+/// Opens a Tiled map, tileset or world, or a heightmap.
+///
+/// [`formats::Loader`] also gives warnings, sets limits and reads from memory.
 pub fn load(path: impl AsRef<Path>) -> Result<Scene, Error> {
     let document = formats::Loader::default().load(path)?;
     Ok(Scene::new(document.world, document.images))

@@ -6,27 +6,31 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use quadrel::formats::{Inspection, Loader, Place, Problem};
+use quadrel::formats::{Inspection, Place, Problem};
 use quadrel::world::{
     ImageRef, ImageSource, Layer, LayerKind, MapTileset, Orientation, PlacedMap, Properties, Property, Value,
 };
 use serde_json::{Value as Json, json};
 
 use crate::Failure;
+use crate::options::Heightmaps;
 
 #[derive(Args)]
 pub struct Info {
-    /// A Tiled map, tileset or world
+    /// A Tiled map, tileset or world, or a heightmap
     file: PathBuf,
     /// Prints JSON, for other programs
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    heightmaps: Heightmaps,
 }
 
 impl Info {
     pub fn run(self) -> Result<(), Failure> {
-        let Inspection { document, errors } = Loader::default().inspect(&self.file);
-        let (world, bounds) = (&document.world, document.world.bounds());
+        let Inspection { document, errors } = self.heightmaps.loader().inspect(&self.file);
+        let scene = quadrel::Scene::new(document.world, document.images);
+        let (world, bounds) = (scene.world(), scene.bounds());
         let report = json!({
             "file": self.file.to_string_lossy(),
             "kind": if world.is_world_file { "world" } else { "map" },
@@ -60,6 +64,7 @@ fn map(PlacedMap { map, offset, source, .. }: &PlacedMap) -> Json {
         "height": cells.height(),
         "tile_width": spec.cell_size.width,
         "tile_height": spec.cell_size.height,
+        "ground": map.ground.as_ref().map(|ground| json!({ "highest": ground.highest(), "water_level": ground.water_level })),
         "tilesets": Json::from_iter(map.tilesets.iter().map(tileset)),
         "layers": Json::from_iter(map.layers.iter().map(layer)),
         "properties": properties(&map.properties),

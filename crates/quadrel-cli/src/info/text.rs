@@ -35,6 +35,7 @@ fn map(map: &Json, lines: &mut Vec<String>) {
     lines.push(format!(
         "{file}: {infinite}{orientation}{stagger} map, {width}×{height} cells of {tile_width}×{tile_height} pixels"
     ));
+    lines.extend(map["ground"]["highest"].as_f64().map(|highest| format!("  ground up to {highest:.1} pixels high")));
     properties(map, "  ", lines);
     for tileset in items(&map["tilesets"]) {
         let [name, tiles, width, height] = ["name", "tiles", "tile_width", "tile_height"].map(|key| &tileset[key]);

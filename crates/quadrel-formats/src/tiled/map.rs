@@ -78,7 +78,9 @@ impl Reader<'_, '_> {
         }
         let grid = Grid::new(spec).map_err(|error| element.fault(format!("{sizes}: {error}")))?;
         let mut palette = self.palette(&mut element)?;
-        Ok(Map {
+        let offset = element.children.iter().find(|child| child.name == "properties").unwrap_or(&element).offset;
+        let mut map = Map {
+            ground: None,
             grid,
             infinite,
             class: element.label("class"),
@@ -88,7 +90,10 @@ impl Reader<'_, '_> {
             layers: self.layers(&mut element, &spec, &mut palette),
             tilesets: palette.tilesets,
             extra: element.into_extra(),
-        })
+        };
+        let ground = self.ground(&map, offset);
+        map.ground = self.carry_on(ground).flatten();
+        Ok(map)
     }
 
     /// Takes the tilesets out of a map or a template.

@@ -2,6 +2,7 @@
 
 mod cells;
 mod element;
+mod ground;
 mod json;
 mod layer;
 mod map;
@@ -34,9 +35,7 @@ pub(crate) fn read_world(load: &mut Load<'_>, path: &Path) -> Option<World> {
             "tileset" => tileset::showcase(reader.tileset(root)?, path)?,
             _ => reader.map(root.expect("map")?)?,
         };
-        let mut world = World::from(map);
-        world.maps[0].source = path.to_owned();
-        Ok(world)
+        Ok(map.into())
     })
 }
 
