@@ -77,29 +77,36 @@ fn race(settings: &Settings, workload: &str, contenders: &mut [Contender]) -> Re
     Ok(())
 }
 
-pub fn scroll(settings: &Settings) -> Result<()> {
-    let map = maps::flat(&settings.scratch, SCROLL_CELLS)?;
-    let mut contenders = [
-        Contender::ours("Quadrel CPU", "cpu", 0, &map)?,
-        Contender::ours("Quadrel CPU, one thread", "cpu", 1, &map)?,
-        Contender::ours("Quadrel GPU", "gpu", 0, &map)?,
-        Contender::peer("SDL3 blits", &settings.peers.join("sdl-blits")),
+/// Races our back ends against SDL's way of drawing the workload, and against macroquad.
+fn run(settings: &Settings, workload: &str, map: &Path, mut peers: Vec<Contender>) -> Result<()> {
+    let mut contenders = vec![
+        Contender::ours("Quadrel CPU", "cpu", 0, map)?,
+        Contender::ours("Quadrel CPU, one thread", "cpu", 1, map)?,
+        Contender::ours("Quadrel GPU", "gpu", 0, map)?,
         Contender::peer("macroquad", &settings.peers.join("macroquad")),
     ];
-    race(settings, "scroll", &mut contenders)?;
-    let [cpu, one_thread, gpu, sdl, macroquad] = &contenders;
-    let adapter = Gpu::headless()?.device.adapter_info();
-    println!(
-        "CPU back end: {:.1}× SDL3 ({:.1}× on one thread)",
-        sdl.median() / cpu.median(),
-        sdl.median() / one_thread.median()
-    );
-    println!("GPU back end, own CPU time: {:.0}× macroquad", macroquad.own() / gpu.own());
-    println!(
-        "GPU back end, whole frame: {:.2}× macroquad, on {} ({:?})",
-        macroquad.median() / gpu.median(),
-        adapter.name,
-        adapter.device_type
-    );
+    contenders.append(&mut peers);
+    race(settings, workload, &mut contenders)?;
+    let ([cpu, one_thread, gpu], peers @ [macroquad, ..]) = contenders.split_at(3) else { return Ok(()) };
+    let fastest = peers.iter().min_by(|a, b| a.median().total_cmp(&b.median())).unwrap_or(macroquad);
+    let [all, one] = [cpu, one_thread].map(|ours| fastest.median() / ours.median());
+    println!("CPU back end: {all:.1}× the fastest peer, {} ({one:.1}× on one thread)", fastest.name);
+    println!("GPU back end, own CPU time: {:.1}× macroquad", macroquad.own() / gpu.own());
+    let (ratio, adapter) = (macroquad.median() / gpu.median(), Gpu::headless()?.device.adapter_info());
+    println!("GPU back end, whole frame: {ratio:.2}× macroquad, on {} ({:?})", adapter.name, adapter.device_type);
     Ok(())
+}
+
+pub fn scroll(settings: &Settings) -> Result<()> {
+    let peers = vec![Contender::peer("SDL3 blits", &settings.peers.join("sdl-blits"))];
+    run(settings, "scroll", &maps::flat(&settings.scratch, SCROLL_CELLS)?, peers)
+}
+
+pub fn hills(settings: &Settings) -> Result<()> {
+    let peers = [("SDL3 GL renderer", "opengl"), ("SDL3 software renderer", "software")].map(|(name, driver)| {
+        let mut peer = Contender::peer(name, &settings.peers.join("sdl-geometry"));
+        peer.command.arg(driver);
+        peer
+    });
+    run(settings, "hills", &maps::hills(&settings.scratch, SCROLL_CELLS)?, peers.into())
 }

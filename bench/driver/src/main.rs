@@ -2,6 +2,7 @@
 
 mod export;
 mod frames;
+mod ground;
 mod maps;
 mod ours;
 
@@ -23,7 +24,7 @@ struct Settings {
     #[arg(long, default_value_t = 5)]
     rounds: usize,
     /// Runs only this workload
-    #[arg(long, value_parser = ["scroll", "export"])]
+    #[arg(long, value_parser = ["scroll", "hills", "ground", "export"])]
     only: Option<String>,
     /// More maps to export
     maps: Vec<PathBuf>,
@@ -42,6 +43,12 @@ fn main() -> Result<()> {
     println!("{} cores; medians of {} interleaved rounds", std::thread::available_parallelism()?, settings.rounds);
     if wanted("scroll") {
         frames::scroll(&settings)?;
+    }
+    if wanted("hills") {
+        frames::hills(&settings)?;
+    }
+    if wanted("ground") {
+        ground::run(&settings)?;
     }
     if wanted("export") {
         export::run(&settings)?;

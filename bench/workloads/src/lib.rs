@@ -73,6 +73,72 @@ pub fn for_visible_tiles(layer: &[Option<u16>], frame: u32, mut draw: impl FnMut
     }
 }
 
+/// A corner of the hills.
+#[derive(Clone, Copy)]
+pub struct HillCorner {
+    /// Red, green and blue.
+    pub color: [u8; 3],
+    /// In pixels.
+    pub height: u8,
+}
+
+/// The corners of an isometric map of `side` × `side` cells of 64×32, row by row.
+pub fn hills(side: u32) -> Vec<HillCorner> {
+    let mut random = fastrand::Rng::with_seed(3);
+    let corner = |index: u32| {
+        let (x, y) = ((index % (side + 1)) as f32, (index / (side + 1)) as f32);
+        let height =
+            22.0 + 12.0 * (x * 0.5).sin() * (y * 0.4).cos() + 9.0 * ((x + y) * 0.17).sin() + 4.0 * random.f32();
+        HillCorner {
+            color: [(); 3].map(|()| (120.0 + height * 2.6 + f32::from(random.i8(-20..20))) as u8),
+            height: height as u8,
+        }
+    };
+    (0..(side + 1) * (side + 1)).map(corner).collect()
+}
+
+/// The map pixel at the top left of a frame of the hills.
+pub fn hills_camera(frame: u32) -> [u32; 2] {
+    let [x, y] = camera(frame);
+    [x + 27_000, y + 10_000]
+}
+
+/// Calls `draw`, from back to front, with the tile and the corners of each cell of the hills that a frame shows.
+///
+/// The corners go clockwise from the top, each with its screen position. The last argument is the corner from which
+/// the cell's two triangles fan out.
+#[inline]
+pub fn for_visible_hills(
+    tiles: &[Option<u16>],
+    corners: &[HillCorner],
+    frame: u32,
+    mut draw: impl FnMut(u16, [([f32; 2], [u8; 3]); 4], usize),
+) {
+    let ([left, top], side) = (hills_camera(frame).map(|pixels| pixels as i32), SCROLL_CELLS as i32);
+    let left = left - side * 32;
+    for row in top / 16 - 1..=(top + SCREEN[1] as i32 + 47) / 16 {
+        let first = left.div_euclid(32);
+        for column in (first + ((first + row) & 1)..=(left + SCREEN[0] as i32).div_euclid(32) + 1).step_by(2) {
+            let (x, y) = ((row + column) / 2, (row - column) / 2);
+            let at = [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)]
+                .map(|(x, y)| (x, y, corners[(y * (side + 1) + x) as usize]));
+            let shown = at.map(|(x, y, corner)| {
+                ([((x - y) * 32 - left) as f32, ((x + y) * 16 - top - i32::from(corner.height)) as f32], corner.color)
+            });
+            let hub = usize::from(at[0].2.height.abs_diff(at[2].2.height) > at[1].2.height.abs_diff(at[3].2.height));
+            draw(tiles[(y * side + x) as usize].unwrap_or(0), shown, hub);
+        }
+    }
+}
+
+/// Where a tile's corners are in the atlas, clockwise from the top left, as shares of its side.
+#[inline]
+pub fn tile_uv(number: u16) -> [[f32; 2]; 4] {
+    let [left, top] = tile_corner(number);
+    [[0, 0], [TILE, 0], [TILE, TILE], [0, TILE]]
+        .map(|[x, y]| [left + x, top + y].map(|pixels| pixels as f32 / ATLAS_SIDE as f32))
+}
+
 /// The parts of a frame's time that a contender on a graphics API can tell apart.
 #[derive(Clone, Copy, Default)]
 pub struct Shares {

@@ -24,7 +24,9 @@ pub(crate) enum Cut {
     Interlocking,
     /// As one texture, reduced if it is large.
     Whole,
-    /// As one texture of its cell's shape.
+    /// As one texture of what is on a cell.
+    On(Stencil),
+    /// The same, carried outwards so that it fills the cell to its very edge.
     Sealed(Stencil),
     /// Only what is outside its cell.
     Crest(Stencil),
@@ -129,7 +131,8 @@ impl Pictures {
         let picture = match cut {
             Cut::Plain | Cut::Interlocking => Picture::cut(store, image, source.region, cut == Cut::Interlocking),
             Cut::Whole => Picture::whole(store, self.crop(source)?),
-            Cut::Sealed(stencil) => Picture::whole(store, stencil.seal(&self.crop(source)?)),
+            Cut::On(stencil) => Picture::whole(store, stencil.cut(&self.crop(source)?, false)),
+            Cut::Sealed(stencil) => Picture::whole(store, stencil.cut(&self.crop(source)?, true)),
             Cut::Crest(stencil) => Picture::cut(
                 store,
                 &stencil.crest(&self.crop(source)?),

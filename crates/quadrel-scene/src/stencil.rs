@@ -17,11 +17,15 @@ pub(crate) struct Stencil {
 
 /// How a tile's visible texels lie against its cell.
 pub(crate) struct Fit {
-    /// Whether they fill the cell.
-    pub covers: bool,
+    /// The share of the cell that they fill.
+    pub filled: f64,
+    /// The area of all of them, inside the cell or not, in cells.
+    pub area: f64,
+    /// Whether nothing shows through the cell.
+    pub opaque: bool,
     /// The box around those that are outside it, in texels.
     pub outside: Option<WorldRect>,
-    /// The mean of those inside it.
+    /// Their mean.
     pub mean: Pixel,
 }
 
@@ -81,36 +85,37 @@ impl Stencil {
     }
 
     pub fn fit(&self, tile: &Image) -> Fit {
-        let (edges, mut outside, mut sum, mut filled) = (self.edges(), WorldRect::zero(), [0u64; 4], 0u64);
-        let slack = SLACK.max(self.bounds().height() / 32.0);
+        let (edges, bounds) = (self.edges(), self.bounds());
+        let slack = SLACK.max(bounds.height() / 32.0);
+        let (mut outside, mut sum, [mut visible, mut inner, mut solid]) = (WorldRect::zero(), [0u64; 4], [0u64; 3]);
         for (x, y) in (0..tile.height()).flat_map(|y| (0..tile.width()).map(move |x| (x, y))) {
             let texel = tile.get(x, y);
-            if texel.alpha() < FAINT {
-                continue;
-            }
-            let distance = edges.distance(centre(x, y));
-            if distance > slack {
-                outside = outside.union(&WorldRect::new(centre(x, y), centre(x, y)).inflate(0.5, 0.5));
-            } else if distance < 0.0 {
+            if texel.alpha() >= FAINT {
+                let distance = edges.distance(centre(x, y));
+                if distance > slack {
+                    outside = outside.union(&WorldRect::new(centre(x, y), centre(x, y)).inflate(0.5, 0.5));
+                }
                 sum.iter_mut().zip(texel.channels()).for_each(|(sum, channel)| *sum += u64::from(channel));
-                filled += 1;
+                visible += 1;
+                inner += u64::from(distance < 0.0);
+                solid += u64::from(distance < 0.0 && texel.alpha() == 255);
             }
         }
-        let area = self
-            .points()
-            .zip(self.points().cycle().skip(1))
-            .map(|(a, b)| a.to_vector().cross(b.to_vector()))
-            .sum::<f64>()
-            .abs()
-            / 2.0;
-        let mean = Pixel::from_channels(sum.map(|sum| (sum / filled.max(1)) as u8));
-        Fit { covers: filled as f64 >= 0.85 * area, outside: outside.to_non_empty(), mean }
+        let sides = self.points().zip(self.points().cycle().skip(1));
+        let cell = sides.map(|(a, b)| a.to_vector().cross(b.to_vector())).sum::<f64>().abs() / 2.0;
+        Fit {
+            filled: inner as f64 / cell,
+            area: visible as f64 / cell,
+            opaque: solid as f64 >= 0.98 * cell,
+            outside: outside.to_non_empty(),
+            mean: Pixel::from_channels(sum.map(|sum| (sum / visible.max(1)) as u8)),
+        }
     }
 
-    /// The tile within [`Self::bounds`], with what is just inside the outline carried outwards.
+    /// The tile within [`Self::bounds`]. If it is `sealed`, what is just inside the outline is carried outwards.
     ///
     /// On a slope, a triangle's pixels fall between the steps of a drawn diamond's edge, and must find colour there.
-    pub fn seal(&self, tile: &Image) -> Image {
+    pub fn cut(&self, tile: &Image, sealed: bool) -> Image {
         let (edges, bounds) = (self.edges(), self.bounds());
         let texel =
             |at: WorldPos| if at.x < 0.0 || at.y < 0.0 { Pixel::CLEAR } else { tile.get(at.x as u32, at.y as u32) };
@@ -118,6 +123,9 @@ impl Stencil {
         let [width, height] = bounds.size().to_array().map(|side| (side as u32).clamp(1, 8192));
         Image::from_fn(width, height, |x, y| {
             let point = centre(x, y) + bounds.min.to_vector();
+            if !sealed {
+                return texel(point);
+            }
             let candidates = [0.0, 0.75, SLACK + 0.5].map(|margin| texel(edges.pulled_in(point, margin)));
             candidates
                 .into_iter()

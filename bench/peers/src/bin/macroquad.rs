@@ -18,6 +18,17 @@ fn configuration() -> macroquad::conf::Conf {
     macroquad::conf::Conf { draw_call_vertex_capacity: 64_000, draw_call_index_capacity: 96_000, ..Default::default() }
 }
 
+fn scroll(atlas: &Texture2D, layers: &[Vec<Option<u16>>], frame: u32) {
+    for layer in layers {
+        work::for_visible_tiles(layer, frame, |number, [x, y]| {
+            let [left, top] = work::tile_corner(number).map(|pixels| pixels as f32);
+            let source = Some(Rect::new(left, top, TILE as f32, TILE as f32));
+            draw_texture_ex(atlas, x as f32, y as f32, WHITE, DrawTextureParams { source, ..Default::default() });
+        });
+        gl_use_default_material();
+    }
+}
+
 #[macroquad::main(configuration)]
 async fn main() {
     let round = Round::from_arguments();
@@ -31,17 +42,30 @@ async fn main() {
     let unblended = load_material(shader, MaterialParams::default()).expect("a valid shader");
     let layers = work::layers(SCROLL_CELLS);
 
+    let hills = work::hills(SCROLL_CELLS);
+    let mut mesh = Mesh { vertices: Vec::new(), indices: Vec::new(), texture: Some(atlas.clone()) };
+
     round.time(|frame| {
         let start = Instant::now();
         set_camera(&camera);
         gl_use_material(&unblended);
-        for layer in &layers {
-            work::for_visible_tiles(layer, frame, |number, [x, y]| {
-                let [left, top] = work::tile_corner(number).map(|pixels| pixels as f32);
-                let source = Some(Rect::new(left, top, TILE as f32, TILE as f32));
-                draw_texture_ex(&atlas, x as f32, y as f32, WHITE, DrawTextureParams { source, ..Default::default() });
+        if round.workload == "hills" {
+            mesh.vertices.clear();
+            mesh.indices.clear();
+            work::for_visible_hills(&layers[0], &hills, frame, |number, corners, hub| {
+                mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| (mesh.vertices.len() + (corner + hub) % 4) as u16));
+                mesh.vertices.extend(corners.into_iter().zip(work::tile_uv(number)).map(
+                    |(([x, y], [r, g, b]), uv)| Vertex {
+                        position: vec3(x, y, 0.0),
+                        uv: uv.into(),
+                        color: [r, g, b, 255],
+                        normal: Vec4::ZERO,
+                    },
+                ));
             });
-            gl_use_default_material();
+            draw_mesh(&mesh);
+        } else {
+            scroll(&atlas, &layers, frame);
         }
         let own = start.elapsed();
         // SAFETY: this is the thread of the GL context, and nothing else holds it.

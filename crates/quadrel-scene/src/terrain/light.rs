@@ -8,7 +8,7 @@ use crate::Fill;
 /// What the sky gives where the sun does not reach.
 const SKY: [f32; 3] = [0.40, 0.44, 0.56];
 /// Colours only darken, so full light is kept for ground that leans this many degrees towards the sun.
-const HEADROOM: f64 = 25.0;
+const HEADROOM: f64 = 12.0;
 /// The colours of ground with no tiles, by its share of the greatest height.
 const RELIEF: [(f32, [f32; 3]); 7] = [
     (0.00, [84.0, 142.0, 84.0]),
@@ -17,7 +17,7 @@ const RELIEF: [(f32, [f32; 3]); 7] = [
     (0.50, [196.0, 176.0, 128.0]),
     (0.62, [168.0, 148.0, 130.0]),
     (0.72, [208.0, 204.0, 204.0]),
-    (0.82, [255.0, 255.0, 255.0]),
+    (0.82, [244.0, 246.0, 250.0]),
 ];
 const ROCK: [f32; 3] = [158.0, 146.0, 136.0];
 const SAND: [f32; 3] = [228.0, 210.0, 160.0];

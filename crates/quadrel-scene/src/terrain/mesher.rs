@@ -3,7 +3,7 @@
 use quadrel_paint::{Mesh, Pixel, TextureId, Vertex};
 use quadrel_world::{Color, WorldVec};
 
-use super::drape::Lying;
+use super::drape::{Lying, Skin};
 use super::light::{Light, Rgb, lit, times};
 use super::survey::{Plot, SIDE, Survey};
 
@@ -32,10 +32,6 @@ impl Built {
         }));
     }
 }
-
-/// A plain surface, where there is no tile to show.
-const UNTEXTURED: Lying =
-    Lying { texture: TextureId::WHITE, uv: [[0.0; 2]; 6], covers: true, mean: Pixel::WHITE, kind: 0 };
 
 pub(super) struct Mesher<'a> {
     survey: &'a Survey<'a>,
@@ -79,9 +75,9 @@ impl<'a> Mesher<'a> {
     }
 
     #[inline]
-    fn top(&self, built: &mut Built, index: usize, lying: &Lying, color: impl Fn(usize, Pixel) -> Pixel) {
+    fn top(&self, built: &mut Built, index: usize, skin: &Skin, color: impl Fn(usize, Pixel) -> Pixel) {
         let plot = &self.survey.plots[index];
-        let vertex = |corner: usize| plot.vertex(corner, plot.facet.heights[corner], lying.uv[corner], lying.texture);
+        let vertex = |corner: usize| plot.vertex(corner, plot.facet.heights[corner], skin.uv[corner], skin.texture);
         built.add(
             index,
             plot,
@@ -92,17 +88,53 @@ impl<'a> Mesher<'a> {
     /// One draped layer. It also has the cliffs of the cells whose lowest ground it is.
     pub fn layer(&self, layer: usize, blends: bool) -> Built {
         let (mut built, layers) = (Built::default(), &self.survey.layers);
+        let spills = self.survey.stride == 1 && layers[layer].iter().flatten().any(|lying| lying.spills.is_some());
         for (index, _) in self.survey.inner() {
-            let Some(lying) = &layers[layer][index] else { continue };
-            self.top(&mut built, index, lying, |_, color| color);
-            if blends && lying.covers {
-                self.blend_in(&mut built, index, &layers[layer], lying.kind);
+            let (own, ground) = (layers[layer][index].as_ref(), |layer: &[Option<Lying>]| {
+                layer[index].as_ref().is_some_and(|it| it.covers)
+            });
+            if let Some(own) = own.filter(|own| own.covers && !layers[..layer].iter().any(|lower| ground(lower))) {
+                // Ground that is drawn sunken relies on its neighbours to fill its cell, and at an edge there are none.
+                if own.spills.is_some() && !own.opaque {
+                    self.top(&mut built, index, &Skin::PLAIN, |_, color| color.tinted(own.mean));
+                    self.cliffs(&mut built, index, &Skin::PLAIN, own.mean);
+                } else {
+                    self.cliffs(&mut built, index, &own.skin, Pixel::WHITE);
+                }
             }
-            if lying.covers && !layers[..layer].iter().any(|lower| lower[index].is_some_and(|lying| lying.covers)) {
-                self.cliffs(&mut built, index, lying, Pixel::WHITE);
+            if spills && self.survey.plots[index].solid {
+                self.with_spills(&mut built, index, &layers[layer]);
+            } else if let Some(own) = own {
+                self.top(&mut built, index, &own.skin, |_, color| color);
+            }
+            if let Some(own) = own.filter(|own| blends && own.covers) {
+                self.blend_in(&mut built, index, &layers[layer], own.kind);
             }
         }
         built
+    }
+
+    /// The plot's own tile, and what the tiles around spill onto it, in the order in which Tiled draws them.
+    fn with_spills(&self, built: &mut Built, index: usize, layer: &[Option<Lying>]) {
+        let (survey, mut around) = (self.survey, Vec::with_capacity(16));
+        around.extend((0..4).flat_map(|corner| survey.joined_at(index, corner)));
+        around.sort_unstable_by_key(|&other| {
+            survey.land.ground.sites().grid().draw_order(survey.plots[other].facet.cell)
+        });
+        around.dedup();
+        let hidden =
+            around.iter().position(|&other| other == index && layer[index].as_ref().is_some_and(|own| own.opaque));
+        for (other, lying) in
+            around[hidden.unwrap_or(0)..].iter().filter_map(|&other| Some((other, layer[other].as_ref()?)))
+        {
+            let step = Survey::place(index) - Survey::place(other);
+            let spill =
+                lying.spills.iter().flat_map(|spills| spills.iter()).find(|(to, _)| *to == step).map(|(_, skin)| skin);
+            spill
+                .into_iter()
+                .chain((other == index).then_some(&lying.skin))
+                .for_each(|skin| self.top(built, index, skin, |_, color| color));
+        }
     }
 
     /// Lays each higher kind of ground that touches the plot over it, fading from the corners where it touches.
@@ -113,7 +145,7 @@ impl<'a> Mesher<'a> {
         };
         while let Some(next) = (0..sides).flat_map(at).filter(|other| other.kind > above).min_by_key(|other| other.kind)
         {
-            self.top(built, index, next, |corner, color| {
+            self.top(built, index, &next.skin, |corner, color| {
                 if at(corner).any(|other| other.kind == next.kind) { color } else { Pixel::CLEAR }
             });
             above = next.kind;
@@ -124,11 +156,12 @@ impl<'a> Mesher<'a> {
     pub fn untextured(&self, faceted: bool) -> Built {
         let mut built = Built::default();
         for (index, plot) in self.survey.inner().filter(|(_, plot)| plot.solid) {
-            let ground = self.survey.layers.iter().rev().find_map(|layer| layer[index].filter(|lying| lying.covers));
+            let ground =
+                self.survey.layers.iter().rev().find_map(|layer| layer[index].as_ref().filter(|lying| lying.covers));
             let mean = ground.map_or(Pixel::WHITE, |lying| lying.mean);
-            self.cliffs(&mut built, index, &UNTEXTURED, mean);
+            self.cliffs(&mut built, index, &Skin::PLAIN, mean);
             if !faceted {
-                self.top(&mut built, index, &UNTEXTURED, |_, color| color);
+                self.top(&mut built, index, &Skin::PLAIN, |_, color| color);
                 continue;
             }
             for triangle in plot.facet.triangles() {
@@ -148,7 +181,7 @@ impl<'a> Mesher<'a> {
         built
     }
 
-    fn cliffs(&self, built: &mut Built, index: usize, own: &Lying, tint: Pixel) {
+    fn cliffs(&self, built: &mut Built, index: usize, own: &Skin, tint: Pixel) {
         let (plot, ground) = (&self.survey.plots[index], self.survey.land.ground);
         for ends @ [a, b] in self.survey.front_sides(plot) {
             let (tops, feet) =

@@ -97,7 +97,7 @@ impl Terrain {
 
     fn lying(&mut self, shop: &mut Workshop<'_>, land: Land<'_>, tiles: &TileGrid, cell: Cell) -> Option<Lying> {
         let tile = Some(tiles.get(cell)).filter(|tile| !tile.is_empty())?;
-        self.drapes.get(shop, land.ground.sites(), tile, false).lying
+        self.drapes.get(shop, land.ground.sites(), tile, false).lying.clone()
     }
 
     /// Whether `cell` is drawn as ground.
@@ -121,7 +121,7 @@ impl Terrain {
             survey.layers.push(survey.plots.iter().map(lying).collect());
         }
         for (index, plot) in survey.plots.iter_mut().enumerate() {
-            plot.solid = survey.layers.iter().any(|layer| layer[index].is_some_and(|lying| lying.covers));
+            plot.solid = survey.layers.iter().any(|layer| layer[index].as_ref().is_some_and(|lying| lying.covers));
         }
         survey
     }
