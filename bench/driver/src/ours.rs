@@ -33,7 +33,7 @@ pub fn contend(backend: &str, map: &str) -> Result<()> {
         _ => (quadrel::load(map)?, work::camera),
     };
     // The peers take the nearest texel too.
-    scene.style.filter = if backend == "cpu-crisp" { Filter::Crisp } else { Filter::Nearest };
+    scene.style.filter = Filter::Nearest;
     let view = |frame| view_at(camera(frame));
     let picture = if backend == "gpu" {
         let gpu = Gpu::headless()?;

@@ -61,6 +61,28 @@ pub(crate) fn gather<S: Simd>(simd: S, pixels: &[u32], indices: Pixels<S>) -> Pi
     )
 }
 
+/// The pixel at each index, and the one after it. Reading both at once takes half as long as two gathers.
+#[inline(always)]
+pub(crate) fn gather_pairs<S: Simd>(simd: S, pixels: &[u32], indices: Pixels<S>) -> [Pixels<S>; 2] {
+    let (low, high) = (pairs_from(simd, pixels, indices, 0), pairs_from(simd, pixels, indices, count::<S>() / 2));
+    low.deinterleave(high).into()
+}
+
+/// Half of the pairs, starting at lane `first`.
+#[inline(always)]
+fn pairs_from<S: Simd>(simd: S, pixels: &[u32], indices: Pixels<S>, first: usize) -> Pixels<S> {
+    let Some(last) = pixels.len().checked_sub(2) else { return indices };
+    let pairs = S::u64s::from_fn(
+        simd,
+        #[inline(always)]
+        |lane| {
+            let at = (indices[first + lane] as usize).min(last);
+            u64::from(pixels[at]) | u64::from(pixels[at + 1]) << 32
+        },
+    );
+    pairs.bitcast()
+}
+
 #[inline(always)]
 fn split<S: Simd>(pixels: Pixels<S>) -> [Halves<S>; 2] {
     let halves: Halves<S> = pixels.bitcast();

@@ -267,6 +267,9 @@ impl<'a> Slanted<'a> {
                 let (at, x) = (row_start + column as usize, lanes::ramp(simd) + column as f32);
                 let mask = lanes::first(simd, (end - column) as usize);
                 let mask = canvas.test(simd, &self.ink, at, mask, self.depth.along::<S>(x, y));
+                if !mask.any_true() {
+                    continue;
+                }
                 let position = [u.along::<S>(x, y), v.along::<S>(x, y)];
                 let mut texels = self.sample(simd, filtered.as_ref(), position);
                 if let Some([red, green, blue, alpha]) = self.colors {
@@ -290,11 +293,10 @@ impl<'a> Slanted<'a> {
         let Some(filtered) = filtered else { return self.nearest(simd, position) };
         let (texels, width) = (filtered.level.padded(), filtered.level.width());
         let (across, down) = (filtered.taps::<S>(0, position[0]), filtered.taps::<S>(1, position[1]));
-        let (upper, lower) = (down.first * width, down.second * width);
-        let left = lanes::gather(simd, texels, upper + across.first);
-        let upper = lanes::mix::<S>(left, lanes::gather(simd, texels, upper + across.second), across.weight);
-        let left = lanes::gather(simd, texels, lower + across.first);
-        let lower = lanes::mix::<S>(left, lanes::gather(simd, texels, lower + across.second), across.weight);
+        let [left, right] = lanes::gather_pairs(simd, texels, down.first * width + across.first);
+        let upper = lanes::mix::<S>(left, right, across.weight);
+        let [left, right] = lanes::gather_pairs(simd, texels, down.second * width + across.first);
+        let lower = lanes::mix::<S>(left, right, across.weight);
         let mixed = lanes::mix::<S>(upper, lower, down.weight);
         if self.sprite.texture.is_interlocking() {
             return lanes::fade::<S>(mixed, self.nearest(simd, position) >> 24);

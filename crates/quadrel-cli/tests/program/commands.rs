@@ -149,3 +149,37 @@ fn the_readme_shows_the_example_as_it_is() {
         .map(|name| std::fs::read_to_string(asset(name)).unwrap().replace('\r', ""));
     assert!(readme.contains(example.split_once("\n\n").unwrap().1));
 }
+
+#[test]
+fn the_picture_of_a_map_with_height_grows_and_its_view_stays_the_flat_maps() {
+    let folder = folder();
+    folder.write("heights.raw", [20; 8]);
+    let map = std::fs::read_to_string(folder.path("map.tmx")).unwrap();
+    folder.write(
+        "hill.tmx",
+        map.replace("<properties>", r#"<properties><property name="heightmap" type="file" value="heights.raw"/>"#),
+    );
+    let picture = folder.render("hill.tmx");
+    assert_eq!(
+        (picture.dimensions(), picture[(5, 2)], picture[(25, 2)], picture[(5, 24)][3]),
+        ((30, 25), RED, GREEN, 255)
+    );
+    assert_eq!(folder.render("--view 0,-20,30,25 hill.tmx"), picture);
+    assert_eq!(folder.render("--height-scale 2 hill.tmx").dimensions(), (30, 45));
+    assert_eq!(folder.render("--turn 2 hill.tmx")[(25, 2)], RED);
+    assert_eq!(folder.render("--wireframe hill.tmx")[(7, 1)], CLEAR);
+}
+
+#[test]
+fn a_bare_heightmap_is_green_below_and_white_on_top() {
+    let folder = Folder::new();
+    folder.write("ramp.raw", (0..33 * 65).map(|index| (index % 65 * 3) as u8).collect::<Vec<_>>());
+    let output = folder.run("render ramp.raw out.png");
+    assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("--raw-size"));
+    let picture = folder.render("--raw-size 65x33 --size 400 ramp.raw");
+    let count = |test: fn([u8; 4]) -> bool| picture.pixels().filter(|pixel| test(pixel.0)).count();
+    assert!(
+        count(|[r, g, b, _]| g > r.max(b).saturating_add(30)) > 3000
+            && count(|[r, g, b, _]| r.min(g).min(b) > 200) > 3000
+    );
+}

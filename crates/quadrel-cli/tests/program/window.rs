@@ -123,7 +123,13 @@ fn drive(backend: &str, named: &str) {
     viewer.wait_for_picture("--view 2880,1360,640,480", 0.5..=0.5);
     viewer.send("keyup Right key Home g");
     viewer.wait_for_view("--view 1280,1360,640,480 --grid");
-    viewer.send("key g");
+    viewer.send("key g e e");
+    viewer.wait_for_view("--view 1280,1360,640,480 --turn 2");
+    viewer.send("mousemove --window ID 100 100");
+    viewer.wait_for_title("cell 56, 54");
+    viewer.send("key Prior");
+    viewer.wait_for_title("cell 56, 54, height");
+    viewer.send("key z q q mousemove 0 0");
 
     for upset in
         [["windowsize ID 1 1", "windowsize ID 640 480"], ["windowminimize --sync ID", "windowactivate --sync ID"]]

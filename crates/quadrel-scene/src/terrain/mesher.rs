@@ -1,8 +1,9 @@
 //! Makes a chunk's triangles: tops, blended edges and cliffs.
 
-use quadrel_paint::{Mesh, Pixel, TextureId, Vertex};
+use quadrel_paint::{Mapping, Mesh, Pixel, TextureId, Vertex};
 use quadrel_world::{Color, WorldVec};
 
+use super::SMALLEST_FACET;
 use super::drape::{Lying, Skin};
 use super::light::{Light, Rgb, lit, times};
 use super::survey::{Plot, SIDE, Survey};
@@ -30,6 +31,21 @@ impl Built {
                 .push((first + if plot.facet.sides == 4 { [0, 1, SIDE + 2, SIDE + 1][corner] } else { 0 }) as u16);
             (vertex, color)
         }));
+    }
+
+    /// Drops the triangles that face away, which at a ridge would fight with those in front.
+    ///
+    /// One that is nearly edge on stays, because snapping its corners on screen can turn it round.
+    pub fn drop_hidden(&mut self, survey: &Survey<'_>) {
+        let area = survey.land.ground.sites().cell_area();
+        let least_scale = (SMALLEST_FACET / area.abs()).sqrt() / f64::from(survey.stride);
+        let (winding, snap) = (area.signum() as f32, (2.0 * least_scale).recip() as f32 / Mapping::SUBPIXELS);
+        let Mesh { vertices, triangles, .. } = &mut self.mesh;
+        triangles.retain(|triangle| {
+            let [a, b, c] = triangle.map(|corner| euclid::default::Point2D::from(vertices[corner as usize].position));
+            let twice_area = (b - a).cross(c - a) * winding;
+            twice_area >= 0.0 || -twice_area < 4.0 * snap * ((b - a).length() + (c - a).length())
+        });
     }
 }
 
@@ -212,7 +228,7 @@ impl<'a> Mesher<'a> {
                 if texture == TextureId::WHITE { longest } else { (along.length() * aspect).max(longest / MOST_BANDS) };
             // Bands hang from the top edge, and every vertex is on one of the two upright ones, so none can leave a crack.
             for from in (0..(longest / band).ceil() as u32).map(|count| f64::from(count) * band) {
-                let polygon = [(0, 0.0), (1, 0.0), (1, band), (0, band)].map(|(end, down): (usize, f64)| {
+                let polygon = [(1, 0.0), (0, 0.0), (0, band), (1, band)].map(|(end, down): (usize, f64)| {
                     let drop = (from + down).min(drops[end]);
                     let share = ((drop - from) / band).max(0.0) as f32;
                     let uv = [0, 1].map(|axis| uv[end][axis] + (uv[3 - end][axis] - uv[end][axis]) * share);

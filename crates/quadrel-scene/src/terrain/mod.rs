@@ -146,7 +146,8 @@ impl Terrain {
                 water::build(&survey, land.ground.water_level.unwrap_or(0.0), builtin(shop, "water", water::ramp))
             }
         });
-        let meshes: Vec<Built> = meshes.collect();
+        let mut meshes: Vec<Built> = meshes.collect();
+        meshes.iter_mut().for_each(|built| built.drop_hidden(&survey));
         Chunk::new(&survey, meshes, shop.store)
     }
 

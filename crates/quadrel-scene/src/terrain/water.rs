@@ -46,7 +46,7 @@ pub(super) fn build(survey: &Survey<'_>, level: f64, ramp: TextureId) -> Built {
         // Where the ground ends, the water is closed too.
         for [a, b] in survey.front_sides(plot).filter(|&[side, _]| survey.beyond(index, side).is_none()) {
             let side =
-                [vertex(a, level), vertex(b, level), vertex(b, beds[b].min(level)), vertex(a, beds[a].min(level))];
+                [vertex(b, level), vertex(a, level), vertex(a, beds[a].min(level)), vertex(b, beds[b].min(level))];
             built.add(index, plot, side.map(|(corner, vertex, _)| (corner, vertex, Pixel(0xffc8_c8d0))));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BinaryHeap;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::edit::Change;
 use super::field::Field;
@@ -16,6 +16,8 @@ pub enum Area {
     Corners(Vec<Corner>),
     /// These cells alone. They part from their neighbours with a cliff, or a hard edge of colour.
     Cells(Vec<Cell>),
+    /// One corner of each of these cells alone, by its index in [`Ground::corners_of`].
+    CellCorners(Vec<(Cell, usize)>),
 }
 
 /// A change of height.
@@ -31,6 +33,8 @@ pub enum Sculpt {
     Smooth(f64),
 }
 
+/// A cell, and the index of one of its corners.
+type Slot = (Cell, usize);
 /// A corner and its height before the edit. Cells that agree there move together; across a cliff they do not.
 type Knot = ([i32; 2], u16);
 
@@ -40,58 +44,53 @@ impl Ground {
     /// With a `slope_limit`, neighbours are pulled along until no edge next to a moved corner climbs more than that
     /// many pixels, and no new cliff is made. Cliffs that were there stay.
     pub fn sculpt(&self, area: &Area, change: Sculpt, slope_limit: Option<f64>) -> Edit {
-        let slots = self.slots(area);
-        let knot = |&(cell, index): &(Cell, usize)| {
-            (self.corners_of(cell)[index].to_array(), self.read(&self.heights, cell)[index])
-        };
+        let mut slots = self.slots(area);
         let mut moved: HashMap<Knot, u16> =
-            slots.iter().map(knot).map(|knot| (knot, self.target(knot, change))).collect();
-        let mut cells: Vec<Cell> = slots.iter().map(|(cell, _)| *cell).collect();
+            slots.iter().map(|&slot| self.knot(slot)).map(|knot| (knot, self.target(knot, change))).collect();
         if let Some(limit) = slope_limit {
             [1, -1].into_iter().for_each(|sign| self.pull(&mut moved, (limit / self.step) as u16, sign));
-            cells = moved.keys().flat_map(|&(corner, _)| self.cells_at(corner.into())).map(|(cell, _)| cell).collect();
+            slots = self.slots(&Area::Corners(moved.keys().map(|&(corner, _)| corner.into()).collect()));
         }
-        let after = |corner: Corner, before: u16| moved.get(&(corner.to_array(), before)).copied().unwrap_or(before);
-        Edit { heights: self.changes(&self.heights, cells, after), ..Edit::default() }
-    }
-
-    /// Plans a change of colour. Its alpha fades the ground.
-    pub fn paint(&self, area: &Area, color: Color) -> Edit {
-        let slots = self.slots(area);
-        let corners: HashSet<Corner> = slots.iter().map(|&(cell, index)| self.corners_of(cell)[index]).collect();
-        let after = |corner: Corner, before: Color| if corners.contains(&corner) { color } else { before };
         Edit {
-            colors: self.changes(&self.colors, slots.iter().map(|(cell, _)| *cell).collect(), after),
+            heights: self.changes(&self.heights, slots, |slot| moved.get(&self.knot(slot)).copied()),
             ..Edit::default()
         }
     }
 
-    /// Each cell and corner index that `area` names.
-    fn slots(&self, area: &Area) -> Vec<(Cell, usize)> {
-        match area {
-            Area::Corners(corners) => {
-                let near = corners.iter().filter(|corner| self.cells.inflate(2, 2).contains(corner.cast_unit()));
-                near.flat_map(|&corner| self.cells_at(corner)).collect()
-            }
-            Area::Cells(cells) => cells
-                .iter()
-                .filter(|cell| self.cells.contains(**cell))
-                .flat_map(|&cell| [0, 1, 2, 3].map(|index| (cell, index)))
-                .collect(),
-        }
+    /// Plans a change of colour. Its alpha fades the ground.
+    pub fn paint(&self, area: &Area, color: Color) -> Edit {
+        Edit { colors: self.changes(&self.colors, self.slots(area), |_| Some(color)), ..Edit::default() }
     }
 
+    fn slots(&self, area: &Area) -> Vec<Slot> {
+        let all_of = |cell: Cell| [0, 1, 2, 3].map(|index| (cell, index));
+        let near = |corner: &&Corner| self.cells.inflate(2, 2).contains(corner.cast_unit());
+        let mut slots: Vec<Slot> = match area {
+            Area::Corners(corners) => corners.iter().filter(near).flat_map(|&corner| self.cells_at(corner)).collect(),
+            Area::Cells(cells) => cells.iter().copied().flat_map(all_of).collect(),
+            Area::CellCorners(slots) => slots.clone(),
+        };
+        slots.retain(|&(cell, index)| self.cells.contains(cell) && index < 4);
+        if self.sites.sides() == 6 { slots.into_iter().flat_map(|(cell, _)| all_of(cell)).collect() } else { slots }
+    }
+
+    fn knot(&self, (cell, index): Slot) -> Knot {
+        (self.corners_of(cell)[index].to_array(), self.read(&self.heights, cell)[index])
+    }
+
+    /// By row and then column.
     fn changes<T: Copy + PartialEq>(
         &self,
         field: &Field<T>,
-        mut cells: Vec<Cell>,
-        after: impl Fn(Corner, T) -> T,
+        mut slots: Vec<Slot>,
+        value: impl Fn(Slot) -> Option<T>,
     ) -> Vec<Change<T>> {
-        cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
-        cells.dedup();
-        let each = cells.into_iter().map(|cell| {
-            let (corners, before) = (self.corners_of(cell), self.read(field, cell));
-            (cell, [before, std::array::from_fn(|index| after(corners[index], before[index]))])
+        slots.sort_unstable_by_key(|(cell, _)| (cell.y, cell.x));
+        let each = slots.chunk_by(|a, b| a.0 == b.0).map(|slots| {
+            let (cell, before) = (slots[0].0, self.read(field, slots[0].0));
+            let mut after = before;
+            slots.iter().for_each(|&slot| after[slot.1] = value(slot).unwrap_or(before[slot.1]));
+            (cell, [before, after])
         });
         each.filter(|(_, [before, after])| before != after).collect()
     }

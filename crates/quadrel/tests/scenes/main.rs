@@ -21,6 +21,8 @@ macro_rules! on_both_back_ends {
 mod camera;
 mod contract;
 mod gpu;
+mod hills;
+mod id_render;
 mod maps;
 mod reference;
 mod support;
