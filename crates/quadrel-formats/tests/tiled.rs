@@ -113,6 +113,14 @@ fn a_byte_order_mark_and_windows_line_ends_change_nothing() {
 }
 
 #[test]
+fn numbers_written_as_text_or_with_a_point_are_the_same_numbers() {
+    assert_eq!(
+        map(&RICH_JSON.replace("[1, 0, 2684", r#"["1", 0.0, 2684"#).replace("[0, 1, 0, 1,", "[0.0, 1.0, 0, 1,")),
+        map(RICH_JSON)
+    );
+}
+
+#[test]
 fn every_encoding_gives_the_same_cells() {
     let gids = [1, 0, 16 | Tile::FLIP_X | Tile::TURN_120, 3];
     let raw = gids.map(u32::to_le_bytes).concat();

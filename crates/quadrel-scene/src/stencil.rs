@@ -1,6 +1,6 @@
 //! A cell's outline laid over a tile's picture: how the tile fits it, and the textures that are cut by it.
 
-use quadrel_paint::{Image, Pixel};
+use quadrel_paint::{Image, Pixel, Texture};
 use quadrel_world::{WorldPos, WorldRect, WorldVec};
 
 /// Hand-drawn diamonds miss the true outline by about this many texels.
@@ -119,10 +119,11 @@ impl Stencil {
         let (edges, bounds) = (self.edges(), self.bounds());
         let texel =
             |at: WorldPos| if at.x < 0.0 || at.y < 0.0 { Pixel::CLEAR } else { tile.get(at.x as u32, at.y as u32) };
-        // Only a tile scaled absurdly against its cell reaches this bound.
-        let [width, height] = bounds.size().to_array().map(|side| (side as u32).clamp(1, 8192));
-        Image::from_fn(width, height, |x, y| {
-            let point = centre(x, y) + bounds.min.to_vector();
+        // A cell that is larger than any texture is sampled more sparsely.
+        let size = bounds.size().to_array().map(|side| (side as u32).clamp(1, Texture::MAX_SIDE));
+        let spacing = (bounds.max - bounds.min).component_div(size.map(f64::from).into());
+        Image::from_fn(size[0], size[1], |x, y| {
+            let point = bounds.min + centre(x, y).to_vector().component_mul(spacing);
             if !sealed {
                 return texel(point);
             }

@@ -166,7 +166,7 @@ fn the_picture_of_a_map_with_height_grows_and_its_view_stays_the_flat_maps() {
     );
     assert_eq!(folder.render("--view 0,-20,30,25 hill.tmx"), picture);
     assert_eq!(folder.render("--height-scale 2 hill.tmx").dimensions(), (30, 45));
-    assert_eq!(folder.render("--turn 2 hill.tmx")[(25, 2)], RED);
+    assert_eq!(folder.render("--turn 2 --hide-object-layers hill.tmx")[(25, 2)], RED);
     assert_eq!(folder.render("--wireframe hill.tmx")[(7, 1)], CLEAR);
 }
 

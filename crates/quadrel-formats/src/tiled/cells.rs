@@ -133,7 +133,7 @@ impl Sink<'_, '_> {
 
 fn read_numbers(element: &Element<'_>, sink: &mut Sink<'_, '_>) -> Result<()> {
     let (text, mut run) = (element.text.as_bytes(), Vec::with_capacity(RUN));
-    let separates = |byte: u8| byte == b',' || byte.is_ascii_whitespace();
+    let separates = |byte: u8| byte == b',' || byte == b'"' || byte.is_ascii_whitespace();
     let mut at = 0;
     while at < text.len() {
         if separates(text[at]) {

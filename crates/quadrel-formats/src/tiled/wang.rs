@@ -72,7 +72,12 @@ fn icon(element: &mut Element<'_>) -> Result<Option<u32>> {
 /// Eight numbers with commas between them or, in old files, eight hexadecimal digits from last to first.
 fn wang_id(text: &str) -> Option<[u8; 8]> {
     if text.contains(',') {
-        return text.split(',').map(|color| color.trim().parse().ok()).collect::<Option<Vec<u8>>>()?.try_into().ok();
+        return text
+            .split(',')
+            .map(|color| u32::parse(color.trim())?.try_into().ok())
+            .collect::<Option<Vec<u8>>>()?
+            .try_into()
+            .ok();
     }
     let digits = u32::from_str_radix(text.trim_start_matches("0x"), 16).ok()?;
     Some(std::array::from_fn(|place| (digits >> (4 * place) & 15) as u8))

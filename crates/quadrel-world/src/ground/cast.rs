@@ -57,6 +57,7 @@ impl Ground {
         }
         let (cell_height, lowest) = (self.sites.grid().cell_size().y, (extent.min.y - point.y).max(0.0));
         let (mut height, mut leap) = (self.highest().min(extent.max.y - point.y), 64.0 * cell_height);
+        let mut step = INTO;
         while height >= lowest {
             let here = site(height);
             if leap > 2.0 * cell_height {
@@ -77,8 +78,10 @@ impl Ground {
                     height,
                 ));
             }
+            // Its step grows while rounding keeps finding a cell that the line has already left.
+            step = if exit < height { INTO } else { step * 2.0 };
+            let next = exit.min(height) - step;
             // The very foot of the line is always looked at, or a hair of level ground could be missed.
-            let next = exit.min(height) - INTO.max(height * 1e-12);
             (height, leap) = (if height > lowest { next.max(lowest) } else { next }, leap * 1.25);
         }
         None

@@ -24,5 +24,6 @@ mod gpu;
 mod hills;
 mod id_render;
 mod maps;
+mod odd_files;
 mod reference;
 mod support;
