@@ -11,6 +11,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use quadrel::formats::Document;
+use quadrel::world::{LayerKind, Object, PlacedLayer, PlacedMap, Shape};
 
 /// What stopped a command. It ends the program with status 1.
 type Failure = Box<dyn std::error::Error>;
@@ -57,5 +58,12 @@ fn main() -> ExitCode {
 fn open(path: &Path, heightmaps: &options::Heightmaps) -> Result<Document, Failure> {
     let document = heightmaps.loader().load(path)?;
     document.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    for PlacedMap { map, source, .. } in &document.world.maps {
+        let is_text = |object: &Object| object.visible && matches!(object.shape, Shape::Text(_));
+        let has_text = |placed: &PlacedLayer<'_>| matches!(&placed.layer.kind, LayerKind::Objects(layer) if layer.objects.iter().any(is_text));
+        if map.all_layers().iter().filter(|placed| placed.visible()).any(has_text) {
+            eprintln!("warning: {}: text objects are not drawn", source.display());
+        }
+    }
     Ok(document)
 }

@@ -125,8 +125,8 @@ impl Load<'_> {
         // A picture of 3,000 to 8,000 pixels, until the cells can get no smaller.
         let half_width = match (columns + rows) / 2 {
             side @ ..=512 => (2048 / side).clamp(4, 32),
-            side => (4096 / side).clamp(2, 4),
-        } & !1;
+            side => (4096 / side).clamp(1, 4),
+        };
         let cell_size = [2 * half_width, half_width].into();
         let grid = Grid::new(GridSpec {
             orientation: Orientation::Isometric,

@@ -101,6 +101,26 @@ fn all_that_a_file_says_is_kept() {
 }
 
 #[test]
+fn unknown_attributes_of_known_elements_are_kept() {
+    let tags = [
+        "<image ",
+        "<data ",
+        "<tileoffset ",
+        "<grid ",
+        "<polygon ",
+        "<property ",
+        "<layer ",
+        "<object ",
+        "<tile ",
+        "<wangset ",
+    ];
+    for tag in tags {
+        let marked = map(&RICH_XML.replacen(tag, &format!("{tag}odd=\"precious\" "), 1));
+        assert!(format!("{marked:?}").contains("precious"), "{tag}");
+    }
+}
+
+#[test]
 fn json_and_xml_give_the_same_map() {
     assert_eq!(map(RICH_JSON), map(RICH_XML));
 }

@@ -5,7 +5,7 @@
 pub struct Extra {
     /// Names and values, in the file's order. From JSON, an array or object is kept as its JSON text.
     pub attributes: Vec<(String, String)>,
-    /// Child elements, in the file's order.
+    /// Child elements. One with a name that the engine knows, such as `image`, holds only what it did not know there.
     pub elements: Vec<UnknownElement>,
 }
 

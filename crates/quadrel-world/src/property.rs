@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use crate::Color;
+use crate::{Color, Extra};
 
 /// The value of a custom property.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +41,8 @@ pub struct Property {
     pub value: Value,
     /// The name of its enum or class, or empty.
     pub custom_type: String,
+    /// What else its file said.
+    pub extra: Extra,
 }
 
 /// Custom properties, in the file's order.
@@ -76,7 +78,12 @@ impl Properties {
     pub fn set(&mut self, name: &str, value: Value) {
         match self.0.iter_mut().rfind(|property| property.name == name) {
             Some(property) => property.value = value,
-            None => self.0.push(Property { name: name.to_owned(), value, custom_type: String::new() }),
+            None => self.0.push(Property {
+                name: name.to_owned(),
+                value,
+                custom_type: String::new(),
+                extra: Extra::default(),
+            }),
         }
     }
 

@@ -36,8 +36,16 @@ impl Reader<'_, '_> {
         }
         // A layer with no data at all is empty, which is how an infinite map saves one.
         if !data.text.trim().is_empty() {
-            parts.push((area(&data, position, start, size)?, data));
+            parts.push((
+                area(&data, position, start, size)?,
+                Element {
+                    text: std::mem::take(&mut data.text),
+                    text_offset: data.text_offset,
+                    ..Element::new("data", data.offset)
+                },
+            ));
         }
+        layer.keep_rest(data);
         for (area, element) in parts {
             let expected = area.width() as u64 * area.height() as u64;
             self.load.spend_cells(expected).map_err(|cause| element.fault(cause))?;

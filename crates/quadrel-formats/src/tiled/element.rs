@@ -183,6 +183,21 @@ impl Element<'_> {
         self.children.extract_if(.., |child| names.contains(&child.name.as_str())).collect()
     }
 
+    /// Reads the child of this name, if there is one. What `read` leaves in it stays, to be kept with the rest.
+    pub fn read_child<T>(&mut self, name: &str, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+        let Some(mut child) = self.child(name) else { return Ok(None) };
+        let value = read(&mut child)?;
+        self.keep_rest(child);
+        Ok(Some(value))
+    }
+
+    /// Takes back a child that has been read, if anything is left in it.
+    pub fn keep_rest(&mut self, child: Self) {
+        if child.attributes.iter().any(|(_, value)| !value.is_empty()) || !child.children.is_empty() {
+            self.children.push(Self { text: Cow::default(), ..child });
+        }
+    }
+
     /// Whatever has not been taken.
     pub fn into_extra(self) -> Extra {
         let elements = self.children.into_iter().map(|child| UnknownElement {

@@ -24,9 +24,9 @@ impl Reader<'_, '_> {
             "imagelayer" => {
                 // Before Tiled 0.15, these placed the image.
                 default_offset = element.pair(["x", "y"], 0.0)?.into();
-                let image = element.child("image").map(|image| self.image(image, true)).transpose()?;
+
                 LayerKind::Image(ImageLayer {
-                    image: image.flatten(),
+                    image: self.image(&mut element, true)?,
                     repeat: element.pair(["repeatx", "repeaty"], false)?,
                 })
             }

@@ -95,14 +95,16 @@ fn shape(object: &mut Element<'_>, palette: &Palette) -> Result<Option<Shape>> {
     }
     let shapes = object.children(&["ellipse", "capsule", "point", "polygon", "polyline", "text"]);
     let Some(mut element) = shapes.into_iter().next_back() else { return Ok(None) };
-    Ok(Some(match element.name.as_str() {
+    let shape = match element.name.as_str() {
         "ellipse" => Shape::Ellipse,
         "capsule" => Shape::Capsule,
         "point" => Shape::Point,
         "polygon" => Shape::Polygon(points(&mut element)?),
         "polyline" => Shape::Polyline(points(&mut element)?),
-        _ => Shape::Text(Box::new(text(element)?)),
-    }))
+        _ => return Ok(Some(Shape::Text(Box::new(text(element)?)))),
+    };
+    object.keep_rest(element);
+    Ok(Some(shape))
 }
 
 fn points(element: &mut Element<'_>) -> Result<Vec<Vector2D<f64, ObjectSpace>>> {

@@ -51,6 +51,6 @@ impl Reader<'_, '_> {
             self.report(Severity::Warning, element.fault(cause).within("property", &name));
             Value::Unparsed { kind, text }
         });
-        Property { name, value, custom_type }
+        Property { name, value, custom_type, extra: element.into_extra() }
     }
 }

@@ -48,28 +48,26 @@ impl Reader<'_, '_> {
             properties: self.properties(&mut element),
             ..Tileset::default()
         };
-        let [margin, spacing] = element.pair(["margin", "spacing"], 0)?;
-        if let Some(image) = element.child("image").filter(names_an_image) {
-            let size = tileset.tile_size;
-            if size.is_empty() || size.width.max(size.height) > LONGEST_TILE {
-                let (width, height) = size.to_tuple();
+        if element.children.iter().any(|child| child.name == "image" && names_an_image(child)) {
+            let (width, height) = tileset.tile_size.to_tuple();
+            if width.min(height) == 0 || width.max(height) > LONGEST_TILE {
                 return Err(element
                     .fault(format!("its tiles are {width}×{height}, but must be 1 to {LONGEST_TILE} pixels a side")));
             }
-            let Some(image) = self.image(image, true)? else { return Ok(None) };
+            let [margin, spacing] = element.pair(["margin", "spacing"], 0)?;
+            let Some(image) = self.image(&mut element, true)? else { return Ok(None) };
             tileset.sheet = Some(Sheet { image, margin, spacing });
         }
-        if let Some(mut offset) = element.child("tileoffset") {
-            tileset.offset = offset.pair(["x", "y"], 0.0)?.into();
-        }
-        if let Some(mut grid) = element.child("grid") {
-            tileset.grid = Some((grid.keyword("orientation")?, grid.pair(["width", "height"], 0)?.into()));
-        }
-        if let Some(mut allowed) = element.child("transformations") {
+        tileset.offset =
+            element.read_child("tileoffset", |offset| offset.pair(["x", "y"], 0.0))?.unwrap_or_default().into();
+        tileset.grid = element
+            .read_child("grid", |grid| Ok((grid.keyword("orientation")?, grid.pair(["width", "height"], 0)?.into())))?;
+        let transformations = element.read_child("transformations", |allowed| {
             let [flip_x, flip_y] = allowed.pair(["hflip", "vflip"], false)?;
             let [rotate, prefer_untransformed] = allowed.pair(["rotate", "preferuntransformed"], false)?;
-            tileset.transformations = Transformations { flip_x, flip_y, rotate, prefer_untransformed };
-        }
+            Ok(Transformations { flip_x, flip_y, rotate, prefer_untransformed })
+        });
+        tileset.transformations = transformations?.unwrap_or_default();
         let mut terrains = element.child("terraintypes").map(|it| self.old_terrains(it)).transpose()?;
         for mut tile in element.children(&["tile"]) {
             let id = tile.require("id")?;
@@ -106,9 +104,7 @@ impl Reader<'_, '_> {
         tile.class = element.class().unwrap_or_default();
         tile.probability = element.take_or("probability", 1.0)?;
         tile.properties = tile.properties.iter().chain(self.properties(&mut element).iter()).cloned().collect();
-        if let Some(image) = element.child("image") {
-            tile.image = self.image(image, false)?;
-        }
+        tile.image = self.image(&mut element, false)?;
         if let Some(shapes) = element.child("objectgroup") {
             tile.collision = Some(Box::new(self.layer(shapes, &GridSpec::default(), &mut Palette::unchecked())?));
         }
@@ -125,10 +121,14 @@ impl Reader<'_, '_> {
         Ok(tile)
     }
 
-    /// Gives `None` if it names no image, or one that has been reported as broken.
+    /// Takes the image out of `owner`. Gives `None` if it names none, or one that has been reported as broken.
     ///
     /// Tiled applies no colour key to the images of a collection.
-    pub(super) fn image(&mut self, mut element: Element<'_>, keyed: bool) -> Result<Option<ImageRef>> {
+    pub(super) fn image(&mut self, owner: &mut Element<'_>, keyed: bool) -> Result<Option<ImageRef>> {
+        Ok(owner.read_child("image", |element| self.image_element(element, keyed))?.flatten())
+    }
+
+    fn image_element(&mut self, element: &mut Element<'_>, keyed: bool) -> Result<Option<ImageRef>> {
         let source = match (element.string("source"), element.child("data")) {
             (Some(reference), _) => ImageSource::File(self.resolve(&reference)),
             (None, Some(data)) => {
@@ -137,10 +137,11 @@ impl Reader<'_, '_> {
             }
             (None, None) => return Ok(None),
         };
-        let color_key = element.take("trans")?.filter(|_| keyed);
+        let color_key = if keyed { element.take("trans")? } else { None };
         self.seek(element.offset);
         let image = self.load.image(source, color_key);
-        let stated = ["width", "height"].map(|side| element.peek(side).and_then(u32::parse).filter(|&it| it > 0));
+        let stated =
+            ["width", "height"].map(|side| element.string(side).and_then(|it| u32::parse(&it)).filter(|&it| it > 0));
         if let (Some(ImageRef { size, .. }), [Some(width), Some(height)]) = (&image, stated)
             && size.to_tuple() != (width, height)
         {

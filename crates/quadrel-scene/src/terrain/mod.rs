@@ -14,7 +14,9 @@ mod water;
 
 use foldhash::HashMap;
 use quadrel_paint::{Blend, Depth, Draw, Filter, Pixel, Store, TextureId};
-use quadrel_world::{Cell, Corner, ImageRect, LayerKind, Map, Site, SiteStep, TileGrid, TileImage, WorldVec};
+use quadrel_world::{
+    Cell, Corner, ImageRect, LayerKind, Map, Site, SiteStep, TileGrid, TileImage, WorldRect, WorldVec,
+};
 
 use crate::layer::Appearance;
 use crate::patch::mapping;
@@ -71,9 +73,13 @@ pub(crate) struct Terrain {
     bare: bool,
     drapes: Drapes,
     chunks: HashMap<Key, Chunk>,
+    /// The box around each chunk that has been built, kept after the chunk is freed.
+    extents: HashMap<Key, WorldRect>,
     /// The chunks of the last view.
     shown: Vec<Key>,
     frame: u64,
+    /// A bit for each stride that has been shown.
+    strides: i32,
     /// The height that colours were last worked out against.
     highest: f64,
 }
@@ -88,7 +94,19 @@ impl Terrain {
         };
         passes.extend((land.ground.water_level.is_some() && fill != Fill::Wireframe).then_some(Pass::Water));
         let (drapes, chunks, highest) = (Drapes::default(), HashMap::default(), land.ground.highest());
-        Self { layers, passes, fill, bare, drapes, chunks, shown: Vec::new(), frame: 0, highest }
+        Self {
+            layers,
+            passes,
+            fill,
+            bare,
+            drapes,
+            chunks,
+            extents: HashMap::default(),
+            shown: Vec::new(),
+            frame: 0,
+            strides: 0,
+            highest,
+        }
     }
 
     fn is_all_solid(&self) -> bool {
@@ -166,17 +184,22 @@ impl Terrain {
             |_, reach| reach.intersects(&area),
             |shown, first| shown.push((first, stride)),
         );
-        self.frame += 1;
+        (self.frame, self.strides) = (self.frame + 1, self.strides | stride);
         let mut built = false;
-        for &key in &shown {
+        shown.retain(|&key| {
+            // The search must allow for cliffs down to 0, so on high ground most of what it finds is above the view.
+            if self.extents.get(&key).is_some_and(|extent| !extent.intersects(&area)) {
+                return false;
+            }
             if !self.chunks.contains_key(&key) {
                 let chunk = self.build(shop, land, key);
+                self.extents.insert(key, chunk.bounds);
                 self.chunks.insert(key, chunk);
                 built = true;
             }
             self.chunks.entry(key).and_modify(|chunk| chunk.seen = self.frame);
-        }
-        shown.retain(|key| self.chunks[key].bounds.intersects(&area));
+            self.extents[&key].intersects(&area)
+        });
         self.shown = shown;
         if built {
             self.trim(shop.store);
@@ -297,11 +320,12 @@ impl Terrain {
         if std::mem::replace(&mut self.highest, land.ground.highest()) != self.highest && by_height {
             return self.release(store);
         }
-        let strides = self.chunks.keys().fold(0, |all, (_, stride)| all | stride);
+        let strides = self.strides;
         for site in cells.map(|cell| land.ground.sites().site(cell)) {
             for stride in (0..=20).map(|power| 1 << power).filter(|stride| strides & stride != 0) {
                 for (x, y) in [(-1, -1), (1, -1), (-1, 1), (1, 1)] {
                     let first = (site + SiteStep::new(x, y) * stride).map(|at| at - at.rem_euclid(SIDE * stride));
+                    self.extents.remove(&(first, stride));
                     self.chunks.remove(&(first, stride)).into_iter().for_each(|chunk| chunk.release(store));
                 }
             }
@@ -310,6 +334,7 @@ impl Terrain {
 
     pub fn release(&mut self, store: &mut Store) {
         self.chunks.drain().for_each(|(_, chunk)| chunk.release(store));
+        self.extents.clear();
         self.drapes = Drapes::default();
     }
 }
