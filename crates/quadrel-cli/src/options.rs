@@ -63,13 +63,13 @@ struct GroundLook {
     #[arg(long, conflicts_with = "fill")]
     wireframe: bool,
     /// Floods the ground below this height
-    #[arg(long, value_name = "PIXELS", value_parser = |text: &str| number(text, 1e6))]
+    #[arg(long, value_name = "PIXELS", allow_negative_numbers = true, value_parser = |text: &str| number(text, -1e6..=1e6))]
     water_level: Option<f64>,
     /// Shades slopes by a sun this many degrees clockwise from the top of the map
-    #[arg(long, value_name = "DEGREES", value_parser = |text: &str| number(text, 360.0))]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = |text: &str| number(text, -360.0..=360.0))]
     sun_azimuth: Option<f64>,
     /// Shades slopes by a sun this many degrees above the horizon
-    #[arg(long, value_name = "DEGREES", value_parser = |text: &str| number(text, 90.0))]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, value_parser = |text: &str| number(text, -90.0..=90.0))]
     sun_elevation: Option<f64>,
 }
 
@@ -78,7 +78,7 @@ struct GroundLook {
 #[command(next_help_heading = "Heightmaps")]
 pub struct Heightmaps {
     /// The pixels that ground rises for each 8-bit step
-    #[arg(long, value_name = "PIXELS", value_parser = |text: &str| number(text, 4096.0))]
+    #[arg(long, value_name = "PIXELS", value_parser = |text: &str| number(text, 0.0..=4096.0))]
     height_scale: Option<f64>,
     /// The samples across and down a RAW file that is not square
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
@@ -181,8 +181,9 @@ where
     PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse::<T>())
 }
 
-fn number(text: &str, most: f64) -> Result<f64, String> {
-    text.parse().ok().filter(|number| (0.0..=most).contains(number)).ok_or(format!("must be a number from 0 to {most}"))
+fn number(text: &str, range: std::ops::RangeInclusive<f64>) -> Result<f64, String> {
+    let expected = format!("must be a number from {} to {}", range.start(), range.end());
+    text.parse().ok().filter(|number| range.contains(number)).ok_or(expected)
 }
 
 fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
@@ -193,7 +194,7 @@ fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
 }
 
 fn parse_scale(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|scale| (1e-9..=1e4).contains(scale)).ok_or("must be a number above 0, and at most 10000")
+    text.parse().ok().filter(|scale| (1e-9..=1e4).contains(scale)).ok_or("must be a number above 0, from 1e-9 to 10000")
 }
 
 fn parse_window(text: &str) -> Result<Window, &'static str> {

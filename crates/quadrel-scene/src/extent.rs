@@ -35,6 +35,10 @@ pub(crate) fn bounds(world: &World, style: &Style) -> WorldRect {
         let land = Land { ground: placed.map.ground.as_ref().unwrap_or(&level), projection };
         let mut bounds = land.footprint();
         bounds.min.y = land.top();
+        let (ground, layers) = (bounds, placed.map.all_layers());
+        for tiles in layers.iter().filter(|it| matches!(it.layer.kind, LayerKind::Tiles(_))) {
+            bounds = bounds.union(&ground.translate(tiles.offset()));
+        }
         if placed.map.ground.is_some() {
             bounds = bounds.union(&standing(&placed.map, land, style));
         }

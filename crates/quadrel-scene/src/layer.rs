@@ -185,7 +185,7 @@ impl LayerView {
         })?;
         let mut draw = Draw { filter: style.filter, soft_edges, ..self.appearance.dress(draw) };
         if let Some((terrain, land)) = terrain.filter(|_| !matches!(self.content, Content::Shapes)) {
-            let nearer = terrain.bias(*land, view, usize::MAX) + self.appearance.offset.y.max(0.0);
+            let nearer = terrain.bias(*land, view, usize::MAX) + self.appearance.offset.y.max(terrain.offset.y);
             (draw.depth, draw.depth_shift) = (Depth::Test, (origin.y - view.origin.y + nearer) as f32);
         }
         Some(draw)

@@ -111,7 +111,9 @@ impl Scene {
         self.stage();
         let placed = self.world.maps.get(map)?;
         Some(
-            self.stages[map].land(&placed.map).projection.transform_point(position) + placed.offset
+            self.stages[map].land(&placed.map).projection.transform_point(position)
+                + placed.offset
+                + self.stages[map].offset
                 - WorldVec::new(0.0, height),
         )
     }
@@ -180,10 +182,10 @@ impl Scene {
     /// ground that comes into view or is edited has no tint until the next call. White removes it.
     pub fn recolor(&mut self, map: usize, view: &View, mut tint: impl FnMut(Corner) -> Color) {
         self.stage();
-        let Self { world, stages, pictures, store, .. } = self;
+        let Self { world, stages, pictures, store, style, .. } = self;
         if let (Some(placed), Some(stage)) = (world.maps.get(map), stages.get_mut(map)) {
             let shop = &mut Workshop { map: &placed.map, pictures, store };
-            stage.recolor(shop, &view.relative_to(placed.offset), |corner| premultiplied(tint(corner)));
+            stage.recolor(shop, &view.relative_to(placed.offset), style, |corner| premultiplied(tint(corner)));
         }
     }
 
@@ -208,7 +210,7 @@ impl Scene {
         if let Some(pick) = self.highlight
             && let (Some(placed), Some(stage)) = (world.maps.get(pick.map), stages.get(pick.map))
         {
-            let (view, map) = (view.relative_to(placed.offset), &placed.map);
+            let (view, map) = (view.relative_to(placed.offset + stage.offset), &placed.map);
             draws.extend(
                 self.marker
                     .draws(store, &view, stage.land(map), pick.cell, stage.bias(map, &view))

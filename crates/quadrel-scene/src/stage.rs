@@ -1,7 +1,7 @@
 //! All that a scene keeps for one map.
 
-use quadrel_paint::{Draw, Pixel, Store};
-use quadrel_world::{Cell, Corner, Edit, Ground, Hit, LayerKind, Map, Projection, WorldPos};
+use quadrel_paint::{Blend, Draw, Pixel, Store};
+use quadrel_world::{Cell, Corner, Edit, Ground, Hit, LayerKind, Map, Projection, WorldPos, WorldVec};
 
 use crate::layer::{self, Appearance, LayerView, Shared};
 use crate::patch::Patch;
@@ -13,6 +13,8 @@ pub(crate) struct Stage {
     /// Stands in for the ground of a map that has none.
     level: Ground,
     projection: Projection,
+    /// Where the grid, the highlight and picking take the ground to be: at the least offset of any layer that lies on it.
+    pub offset: WorldVec,
     /// None where the map is drawn flat, as Tiled draws it.
     terrain: Option<Terrain>,
     tiles: TileBuilder,
@@ -24,20 +26,29 @@ impl Stage {
     pub fn new(map: &Map, style: &Style, projection: Projection) -> Self {
         let (level, tiles) = (Ground::level(map), TileBuilder::new(map));
         let land = Land { ground: map.ground.as_ref().unwrap_or(&level), projection: &projection };
-        let land =
-            (map.ground.is_some() || projection != Projection::identity() || style.fill != Fill::Map).then_some(land);
         let mut shown = map.all_layers();
-        shown.retain(|placed| style.visibility.shows_layer(placed) && style.fill != Fill::Wireframe);
+        shown.retain(|placed| style.visibility.shows_layer(placed));
         let lying = shown.iter().filter(|it| {
             matches!(it.layer.kind, LayerKind::Tiles(_)) && layer::follows_ground(it) && !layer::is_upright(it)
         });
         let draped = lying.map(|placed| {
+            let appearance = Appearance::of(placed);
             let blends = placed.lineage().any(|layer| layer.properties.is_set("blend_tiles"));
-            Draped { path: placed.path.clone(), appearance: Appearance::of(placed), blends }
+            Draped { path: placed.path.clone(), appearance, blends: blends && appearance.blend == Blend::Normal }
         });
-        let terrain = land.map(|land| Terrain::new(map, land, draped.collect(), style.fill));
+        let draped: Vec<_> = draped.collect();
+        let offsets = draped.iter().map(|layer| layer.appearance.offset);
+        let offset = offsets.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
+        let is_meshed = map.ground.is_some()
+            || projection != Projection::identity()
+            || style.fill != Fill::Map
+            || draped.iter().any(|layer| layer.blends)
+            || map.tilesets.iter().any(|it| it.tileset.properties.is_set("square_textures"));
+        let land = is_meshed.then_some(land);
+        let terrain = land.map(|land| Terrain::new(map, land, draped, style.fill, offset));
+        shown.retain(|_| style.fill != Fill::Wireframe);
         let layers = shown.iter().flat_map(|placed| LayerView::of(map, placed, style, &tiles, land)).collect();
-        Self { level, projection, terrain, tiles, layers, grid: Patch::default() }
+        Self { level, projection, offset, terrain, tiles, layers, grid: Patch::default() }
     }
 
     pub fn land<'a>(&'a self, map: &'a Map) -> Land<'a> {
@@ -72,14 +83,20 @@ impl Stage {
         let opacity = overlay::grid_opacity(grid, view);
         if style.grid && opacity > 0.0 && self.terrain.is_none() {
             let build = |_: &mut Store, sink: &mut _| overlay::build_grid(grid, cells, hairline, sink);
-            let lines =
-                self.grid.draw(shop.store, view, grid.bounds(cells).inflate(hairline, hairline), hairline, build);
+            let lines = self.grid.draw(
+                shop.store,
+                &view.relative_to(self.offset),
+                grid.bounds(cells).inflate(hairline, hairline),
+                hairline,
+                build,
+            );
             draws.extend(lines.map(|(lines, _)| Draw { opacity, soft_edges: true, ..lines }));
         }
     }
 
     /// The nearest ground that is drawn at `point`; failing that, the nearest cell with no tile.
     pub fn pick(&mut self, shop: &mut Workshop<'_>, point: WorldPos) -> Option<Hit> {
+        let point = point - self.offset;
         let drawn = match self.split(shop).0 {
             Shared { shop, terrain: Some((terrain, land)), .. } => {
                 land.ground.cast(land.projection, point, |cell| terrain.is_solid(shop, land, cell))
@@ -89,9 +106,9 @@ impl Stage {
         drawn.or_else(|| self.land(shop.map).ground.cast(&self.projection, point, |_| true))
     }
 
-    pub fn recolor(&mut self, shop: &mut Workshop<'_>, view: &View, tint: impl FnMut(Corner) -> Pixel) {
+    pub fn recolor(&mut self, shop: &mut Workshop<'_>, view: &View, style: &Style, tint: impl FnMut(Corner) -> Pixel) {
         if let Shared { shop, terrain: Some((terrain, land)), .. } = self.split(shop).0 {
-            terrain.recolor(shop, land, view, tint);
+            terrain.recolor(shop, land, view, style, tint);
         }
     }
 

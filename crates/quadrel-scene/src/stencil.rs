@@ -5,6 +5,8 @@ use quadrel_world::{WorldPos, WorldRect, WorldVec};
 
 /// Hand-drawn diamonds miss the true outline by about this many texels.
 const SLACK: f64 = 1.5;
+/// A tile counts as ground if it is at least this share of a cell.
+pub(crate) const GROUND: f64 = 0.85;
 /// Texels fainter than this are left-overs, and do not make a tile stand up.
 const FAINT: u8 = 24;
 
@@ -122,9 +124,12 @@ impl Stencil {
         // A cell that is larger than any texture is sampled more sparsely.
         let size = bounds.size().to_array().map(|side| (side as u32).clamp(1, Texture::MAX_SIDE));
         let spacing = (bounds.max - bounds.min).component_div(size.map(f64::from).into());
+        // Inside the outline, only ground with a stepped edge has gaps that its artist did not mean.
+        let is_stepped = edges.sides.iter().any(|(_, normal)| normal.x != 0.0 && normal.y != 0.0);
+        let fills_gaps = sealed && is_stepped && self.fit(tile).filled >= GROUND;
         Image::from_fn(size[0], size[1], |x, y| {
             let point = bounds.min + centre(x, y).to_vector().component_mul(spacing);
-            if !sealed {
+            if !sealed || (!fills_gaps && edges.distance(point) < -0.25) {
                 return texel(point);
             }
             let candidates = [0.0, 0.75, SLACK + 0.5].map(|margin| texel(edges.pulled_in(point, margin)));

@@ -45,6 +45,8 @@ pub struct Style {
     /// Quarter turns of the view, clockwise. Hexagonal maps do not turn. [`Scene::turn`](crate::Scene::turn) also moves
     /// a camera.
     pub turn: u8,
+    /// Whether tiled ground with height keeps each cell down to one square pixel, and not only to twelve. It is slower.
+    pub fine_ground: bool,
     /// Whether the cells are outlined.
     pub grid: bool,
     /// Whether shape objects are outlined.
@@ -62,6 +64,7 @@ impl Default for Style {
             parallax: true,
             fill: Fill::Map,
             turn: 0,
+            fine_ground: false,
             grid: false,
             shapes: false,
             visibility: Visibility::default(),
@@ -72,7 +75,7 @@ impl Default for Style {
 impl Style {
     /// As Tiled exports a picture: smoothed, with no background and no parallax.
     pub fn export() -> Self {
-        Self { filter: Filter::Smooth, background: None, parallax: false, ..Self::default() }
+        Self { filter: Filter::Smooth, background: None, parallax: false, fine_ground: true, ..Self::default() }
     }
 }
 

@@ -58,7 +58,9 @@ impl Reader<'_, '_> {
         // Heights are kept in blocks of 16×16.
         let bytes = cells.map(|side| u64::from(side) + 16).iter().product::<u64>() * 2;
         self.load.spend_memory(bytes).map_err(|cause| Fault::new(offset, cause))?;
-        let Some(heightmap) = self.load.heightmap(&path, options, &[cells.map(|side| side + 1), cells]) else {
+        let stated = [map.grid.spec().columns, map.grid.spec().rows];
+        let likely = [stated, cells].map(|size| [size.map(|side| side + 1), size]);
+        let Some(heightmap) = self.load.heightmap(&path, options, likely.as_flattened()) else {
             return Ok(None);
         };
         let mut ground = heightmap.to_ground(map, options.height_scale.unwrap_or(1.0));

@@ -8,10 +8,7 @@ use quadrel_world::{Cell, Map, Orientation, SiteStep, Sites, Tile, Tileset, Worl
 
 use crate::looks::{self, Look, to_world};
 use crate::pictures::{Cut, Pictures};
-use crate::stencil::{Fit, Stencil};
-
-/// A tile counts as ground if it is at least this share of a cell.
-const GROUND: f64 = 0.85;
+use crate::stencil::{Fit, GROUND, Stencil};
 
 /// A texture stretched over a cell.
 #[derive(Clone, Copy)]

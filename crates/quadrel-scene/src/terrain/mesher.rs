@@ -3,7 +3,7 @@
 use quadrel_paint::{Mapping, Mesh, Pixel, TextureId, Vertex};
 use quadrel_world::{Color, WorldVec};
 
-use super::SMALLEST_FACET;
+use super::FINEST_FACET;
 use super::drape::{Lying, Skin};
 use super::light::{Light, Rgb, lit, times};
 use super::survey::{Plot, SIDE, Survey};
@@ -38,7 +38,7 @@ impl Built {
     /// One that is nearly edge on stays, because snapping its corners on screen can turn it round.
     pub fn drop_hidden(&mut self, survey: &Survey<'_>) {
         let area = survey.land.ground.sites().cell_area();
-        let least_scale = (SMALLEST_FACET / area.abs()).sqrt() / f64::from(survey.stride);
+        let least_scale = (FINEST_FACET / area.abs()).sqrt() / f64::from(survey.stride);
         let (winding, snap) = (area.signum() as f32, (2.0 * least_scale).recip() as f32 / Mapping::SUBPIXELS);
         let Mesh { vertices, triangles, .. } = &mut self.mesh;
         triangles.retain(|triangle| {
@@ -102,7 +102,7 @@ impl<'a> Mesher<'a> {
     }
 
     /// One draped layer. It also has the cliffs of the cells whose lowest ground it is.
-    pub fn layer(&self, layer: usize, blends: bool) -> Built {
+    pub fn layer(&self, layer: usize) -> Built {
         let (mut built, layers) = (Built::default(), &self.survey.layers);
         let spills = self.survey.stride == 1 && layers[layer].iter().flatten().any(|lying| lying.spills.is_some());
         for (index, _) in self.survey.inner() {
@@ -122,9 +122,6 @@ impl<'a> Mesher<'a> {
                 self.with_spills(&mut built, index, &layers[layer]);
             } else if let Some(own) = own {
                 self.top(&mut built, index, &own.skin, |_, color| color);
-            }
-            if let Some(own) = own.filter(|own| blends && own.covers) {
-                self.blend_in(&mut built, index, &layers[layer], own.kind);
             }
         }
         built
@@ -153,6 +150,17 @@ impl<'a> Mesher<'a> {
         }
     }
 
+    /// The soft edges between one layer's kinds of ground.
+    pub fn blends(&self, layer: usize) -> Built {
+        let (mut built, layer) = (Built::default(), &self.survey.layers[layer]);
+        for (index, _) in self.survey.inner() {
+            if let Some(own) = layer[index].as_ref().filter(|own| own.covers) {
+                self.blend_in(&mut built, index, layer, own.kind);
+            }
+        }
+        built
+    }
+
     /// Lays each higher kind of ground that touches the plot over it, fading from the corners where it touches.
     fn blend_in(&self, built: &mut Built, index: usize, layer: &[Option<Lying>], mut above: u32) {
         let sides = self.survey.plots[index].facet.sides;
@@ -161,11 +169,49 @@ impl<'a> Mesher<'a> {
         };
         while let Some(next) = (0..sides).flat_map(at).filter(|other| other.kind > above).min_by_key(|other| other.kind)
         {
-            self.top(built, index, &next.skin, |corner, color| {
-                if at(corner).any(|other| other.kind == next.kind) { color } else { Pixel::CLEAR }
-            });
+            let touches = |corner: usize| at(corner).any(|other| other.kind == next.kind);
+            // Such a side is the way along a narrow strip, which fading from both its ends would cover.
+            let is_passage = |side: usize| {
+                let across = self.survey.across(index, side);
+                let joined = |corner: usize| self.survey.joined_at(index, corner).any(|other| other == across);
+                [side, (side + 1) % sides].into_iter().all(|end| touches(end) && joined(end))
+                    && layer[across].as_ref().is_some_and(|other| other.covers && other.kind < next.kind)
+            };
+            let color = |corner: usize, color: Pixel| if touches(corner) { color } else { Pixel::CLEAR };
+            if (0..sides).all(touches) || (0..sides).any(is_passage) {
+                self.rim(built, index, &next.skin, color, is_passage);
+            } else {
+                self.top(built, index, &next.skin, color);
+            }
             above = next.kind;
         }
+    }
+
+    /// Like [`Self::top`], but fading to nothing in the middle of the plot, and of each side that `is_open`.
+    fn rim(
+        &self,
+        built: &mut Built,
+        index: usize,
+        skin: &Skin,
+        color: impl Fn(usize, Pixel) -> Pixel,
+        is_open: impl Fn(usize) -> bool,
+    ) {
+        let plot = &self.survey.plots[index];
+        let vertex = |corner: usize| plot.vertex(corner, plot.facet.heights[corner], skin.uv[corner], skin.texture);
+        let own = |corner: usize| (corner, vertex(corner), color(corner, self.colors[index].1[corner]));
+        let between = |first: usize, second: usize| {
+            let (a, b) = (vertex(first), vertex(second));
+            let mean = |a: [f32; 2], b: [f32; 2]| [0, 1].map(|axis| a[axis].midpoint(b[axis]));
+            let (position, uv) = (mean(a.position, b.position), mean(a.uv, b.uv));
+            (first, Vertex { position, uv, depth: a.depth.midpoint(b.depth), ..a }, Pixel::CLEAR)
+        };
+        let (hub, sides) = (plot.facet.hub(), plot.facet.sides);
+        let ring = (0..sides).flat_map(|side| [Some(own(side)), is_open(side).then(|| between(side, plot.next(side)))]);
+        built.add(
+            index,
+            plot,
+            [between(hub, (hub + sides / 2) % sides)].into_iter().chain(ring.flatten()).chain([own(0)]),
+        );
     }
 
     /// Ground with no textures: smooth if it is bare, or else each triangle in one colour.

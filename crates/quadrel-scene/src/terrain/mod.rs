@@ -13,7 +13,7 @@ mod survey;
 mod water;
 
 use foldhash::HashMap;
-use quadrel_paint::{Blend, Depth, Draw, Filter, Pixel, Store, TextureId};
+use quadrel_paint::{Depth, Draw, Filter, Pixel, Store, TextureId};
 use quadrel_world::{
     Cell, Corner, ImageRect, LayerKind, Map, Site, SiteStep, TileGrid, TileImage, WorldRect, WorldVec,
 };
@@ -32,6 +32,10 @@ use survey::{SIDE, Survey};
 
 /// A facet smaller than this many square pixels is merged with its neighbours, so that cost follows the screen.
 const SMALLEST_FACET: f64 = 12.0;
+/// The same under [`Style::fine_ground`].
+const FINEST_FACET: f64 = 1.0;
+/// A layer that is shifted against the ground stays on top of slopes that recede this much for each pixel of shift.
+const SHIFTED_CLEARANCE: f64 = 4.0;
 /// Chunks that are out of view are kept until they have this many vertices, which is some 40 MB.
 const SPARE_VERTICES: usize = 1 << 20;
 
@@ -56,6 +60,8 @@ impl Draped {
 #[derive(Clone, Copy, PartialEq)]
 enum Pass {
     Layer(usize),
+    /// The soft edges between that layer's kinds of ground.
+    Blend(usize),
     Untextured,
     /// Only hides the wires that are behind it.
     Occluder,
@@ -69,6 +75,8 @@ pub(crate) struct Terrain {
     layers: Vec<Draped>,
     passes: Vec<Pass>,
     fill: Fill,
+    /// Where the ground is; see [`crate::stage::Stage::offset`].
+    pub offset: WorldVec,
     /// Whether the map has no tile layers.
     bare: bool,
     drapes: Drapes,
@@ -85,12 +93,18 @@ pub(crate) struct Terrain {
 }
 
 impl Terrain {
-    pub fn new(map: &Map, land: Land<'_>, layers: Vec<Draped>, fill: Fill) -> Self {
+    pub fn new(map: &Map, land: Land<'_>, layers: Vec<Draped>, fill: Fill, offset: WorldVec) -> Self {
         let bare = !map.all_layers().iter().any(|placed| matches!(placed.layer.kind, LayerKind::Tiles(_)));
         let mut passes = match fill {
             Fill::Wireframe => vec![Pass::Occluder],
             _ if bare || fill == Fill::Flat => vec![Pass::Untextured],
-            _ => (0..layers.len()).map(Pass::Layer).collect(),
+            _ => {
+                let each = layers
+                    .iter()
+                    .enumerate()
+                    .flat_map(|(index, layer)| [Some(Pass::Layer(index)), layer.blends.then_some(Pass::Blend(index))]);
+                each.flatten().collect()
+            }
         };
         passes.extend((land.ground.water_level.is_some() && fill != Fill::Wireframe).then_some(Pass::Water));
         let (drapes, chunks, highest) = (Drapes::default(), HashMap::default(), land.ground.highest());
@@ -98,6 +112,7 @@ impl Terrain {
             layers,
             passes,
             fill,
+            offset,
             bare,
             drapes,
             chunks,
@@ -156,9 +171,8 @@ impl Terrain {
         });
         let mesher = Mesher::new(&survey, &light, cliff, self.bare);
         let meshes = self.passes.iter().map(|pass| match *pass {
-            Pass::Layer(index) => {
-                mesher.layer(index, self.layers[index].blends && self.layers[index].appearance.blend == Blend::Normal)
-            }
+            Pass::Layer(index) => mesher.layer(index),
+            Pass::Blend(index) => mesher.blends(index),
             Pass::Untextured | Pass::Occluder => mesher.untextured(self.fill == Fill::Flat),
             Pass::Water => {
                 water::build(&survey, land.ground.water_level.unwrap_or(0.0), builtin(shop, "water", water::ramp))
@@ -170,11 +184,12 @@ impl Terrain {
     }
 
     /// Builds the chunks that `view` shows, lists them in `shown`, and frees those that have long been out of view.
-    fn show(&mut self, shop: &mut Workshop<'_>, land: Land<'_>, view: &View) {
+    fn show(&mut self, shop: &mut Workshop<'_>, land: Land<'_>, view: &View, style: &Style) {
+        let smallest = if style.fine_ground && !self.is_all_solid() { FINEST_FACET } else { SMALLEST_FACET };
         let cell = land.ground.sites().cell_area().abs() * view.scale[0] * view.scale[1];
-        let stride = 1 << ((SMALLEST_FACET / cell).log(4.0).ceil() as u32).min(20);
+        let stride = 1 << ((smallest / cell).log(4.0).ceil() as u32).min(20);
         let offsets =
-            self.layers.iter().map(|layer| layer.appearance.offset.abs()).fold(WorldVec::zero(), WorldVec::max);
+            self.layers.iter().map(|layer| layer.appearance.offset.abs()).fold(self.offset.abs(), WorldVec::max);
         let area = view.area().inflate(offsets.x + 2.0 * view.hairline(), offsets.y + 2.0 * view.hairline());
         let mut shown = std::mem::take(&mut self.shown);
         shown.clear();
@@ -237,17 +252,27 @@ impl Terrain {
     }
 
     pub fn draw(&mut self, shop: &mut Workshop<'_>, land: Land<'_>, view: &View, style: &Style, draws: &mut Vec<Draw>) {
-        self.show(shop, land, view);
+        self.show(shop, land, view, style);
+        let base = self.layers.iter().position(|layer| layer.appearance.offset == self.offset).unwrap_or(0);
+        let plain = Appearance { offset: self.offset, ..Appearance::default() };
         for (index, pass) in self.passes.iter().enumerate() {
-            let appearance = match pass {
-                Pass::Layer(layer) => self.layers[*layer].appearance,
-                Pass::Occluder => Appearance { tint: Pixel::CLEAR, ..Appearance::default() },
-                Pass::Untextured | Pass::Water => Appearance::default(),
+            let (appearance, mut clearance) = match *pass {
+                Pass::Layer(layer) | Pass::Blend(layer) => {
+                    let (appearance, over) = (self.layers[layer].appearance, f64::from(layer > base));
+                    let shift = appearance.offset - self.offset;
+                    (appearance, over * SHIFTED_CLEARANCE * (shift.x.abs() + shift.y.max(0.0)))
+                }
+                Pass::Occluder => (Appearance { tint: Pixel::CLEAR, ..plain }, 0.0),
+                Pass::Untextured | Pass::Water => (plain, 0.0),
             };
-            let (filter, depth) =
-                if *pass == Pass::Water { (Filter::Nearest, Depth::Test) } else { (style.filter, Depth::Write) };
+            if matches!(pass, Pass::Blend(_)) {
+                // Its triangles are not all those of the ground, so their depths round differently.
+                clearance += view.hairline();
+            }
+            let filter = if *pass == Pass::Water { Filter::Nearest } else { style.filter };
+            let depth = if *pass == Pass::Water || clearance > 0.0 { Depth::Test } else { Depth::Write };
             // A layer that is shifted down would otherwise sink under the ground.
-            let nearer = self.bias(land, view, index) + appearance.offset.y.max(0.0);
+            let nearer = self.bias(land, view, index) + appearance.offset.y.max(self.offset.y) + clearance;
             for chunk in self.shown.iter().map(|key| &self.chunks[key]) {
                 let Some(batch) = chunk.batch(index) else { continue };
                 let draw = Draw::new(batch, mapping(&view.relative_to(appearance.offset), chunk.origin));
@@ -262,7 +287,7 @@ impl Terrain {
         let wireframe = self.fill == Fill::Wireframe;
         let opacity = if wireframe { 1.0 } else { overlay::grid_opacity(land.ground.sites().grid(), view) };
         if wireframe || (style.grid && opacity > 0.0) {
-            self.draw_lines(shop, land, view, opacity, draws);
+            self.draw_lines(shop, land, &view.relative_to(self.offset), opacity, draws);
         }
     }
 
@@ -300,9 +325,10 @@ impl Terrain {
         shop: &mut Workshop<'_>,
         land: Land<'_>,
         view: &View,
+        style: &Style,
         mut tint: impl FnMut(Corner) -> Pixel,
     ) {
-        self.show(shop, land, view);
+        self.show(shop, land, view, style);
         let (sites, cells) = (land.ground.sites(), land.ground.cells());
         for key @ &(first, stride) in &self.shown {
             // A coarse facet at the edge may reach past the ground.

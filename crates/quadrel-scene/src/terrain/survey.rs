@@ -100,6 +100,11 @@ impl<'a> Survey<'a> {
         (index as i32 + step.y * ROW + step.x) as usize
     }
 
+    /// The index of the neighbour across `side`.
+    pub fn across(&self, index: usize, side: usize) -> usize {
+        Self::step(index, self.land.ground.sites().across(side).0)
+    }
+
     /// The heights of the neighbour across `side`, at that side's two ends, if it is solid.
     #[inline]
     pub fn beyond(&self, index: usize, side: usize) -> Option<[f64; 2]> {

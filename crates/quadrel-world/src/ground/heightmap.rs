@@ -1,5 +1,5 @@
 use super::{Corner, Ground};
-use crate::{Map, WorldRect};
+use crate::{CellRect, Map, WorldRect};
 
 /// A grid of 16-bit heights, row by row. An 8-bit sample is held as 257 times its value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,10 +33,14 @@ impl Heightmap {
     /// Ground for `map`, rising `scale` pixels for each 8-bit step, and 1/257 of that for each 16-bit one.
     ///
     /// One sample for each corner of the grid, or for each hexagon, is used as it is. Any other size, and any
-    /// staggered map, is resampled over the map's bounds.
+    /// staggered map, is resampled over the map's bounds. One that fits an infinite map's stated size starts at
+    /// cell 0, 0, wherever its tiles are.
     pub fn to_ground(&self, map: &Map, scale: f64) -> Ground {
         let level = Ground::level(map);
-        let (cells, last) = (level.cells(), self.size.map(|side| f64::from(side - 1)));
+        let stated = [map.grid.spec().columns, map.grid.spec().rows];
+        let fits = self.size == stated || self.size == stated.map(|side| side + 1);
+        let cells = if fits { CellRect::from_size(stated.map(|side| side as i32).into()) } else { level.cells() };
+        let last = self.size.map(|side| f64::from(side - 1));
         let bounds = map.grid.bounds(cells);
         let one_each = level.sites().sides() == 6 && cells.size().to_u32().to_array() == self.size;
         let share = |at: [f64; 2], area: WorldRect| {
@@ -51,8 +55,9 @@ impl Heightmap {
         })
     }
 
-    /// Bilinear, at a position in samples.
-    fn sample(&self, [x, y]: [f64; 2]) -> u16 {
+    /// Bilinear, at a position in samples. Past an edge, that edge counts.
+    fn sample(&self, position: [f64; 2]) -> u16 {
+        let [x, y] = position.map(|at| at.max(0.0));
         let [width, height] = self.size.map(|side| side as usize);
         let at =
             |column: usize, row: usize| f64::from(self.samples[row.min(height - 1) * width + column.min(width - 1)]);

@@ -23,6 +23,8 @@ const LONGEST_STEP: Duration = Duration::from_millis(100);
 const HIDDEN_INTERVAL: Duration = Duration::from_millis(100);
 
 pub(crate) fn run(app: &mut App, update: &mut dyn FnMut(&mut Game)) -> Result<(), Error> {
+    #[cfg(target_os = "linux")]
+    check_keyboard_library()?;
     let mut builder = EventLoop::builder();
     // Tests run off the main thread, which is harmless on X11 and Wayland.
     #[cfg(target_os = "linux")]
@@ -35,6 +37,17 @@ pub(crate) fn run(app: &mut App, update: &mut dyn FnMut(&mut Game)) -> Result<()
     let mut handler = Handler { app, update, open: None, result: Ok(()) };
     event_loop.run_app(&mut handler).map_err(Error::window)?;
     handler.result
+}
+
+/// winit panics on X11 without this library, which slim systems lack.
+#[cfg(target_os = "linux")]
+fn check_keyboard_library() -> Result<(), Error> {
+    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let uses_x11 = is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") && !is_set("WAYLAND_SOCKET");
+    if uses_x11 && xkbcommon_dl::x11::xkbcommon_x11_option().is_none() {
+        return Err(Error::NoDisplay("X11 needs libxkbcommon-x11, which is not installed".to_owned()));
+    }
+    Ok(())
 }
 
 struct Handler<'a> {

@@ -24,23 +24,23 @@ on_both_back_ends!(
     an_edited_scene_looks_like_a_fresh_one_and_undoes_to_the_start,
 );
 
-fn whole(scene: &Scene) -> View {
+pub fn whole(scene: &Scene) -> View {
     View::new(scene.bounds().min, 1.0, scene.bounds().size().to_u32().cast_unit())
 }
 
-fn render(backend: Backend, scene: &mut Scene) -> Image {
+pub fn render(backend: Backend, scene: &mut Scene) -> Image {
     let view = whole(scene);
     Renderer::new(backend).unwrap().render(scene, &view).unwrap()
 }
 
 /// The pixel at a place on the flat map, at the ground's height there.
-fn pixel_at(image: &Image, scene: &mut Scene, position: WorldPos) -> Pixel {
+pub fn pixel_at(image: &Image, scene: &mut Scene, position: WorldPos) -> Pixel {
     let height = scene.ground(0).unwrap().height_at(position).unwrap();
     let shown = scene.project(0, position, height).unwrap() - scene.bounds().min;
     image.get(shown.x as u32, shown.y as u32)
 }
 
-fn square(spec: GridSpec, tiles: &[Image], height: impl FnMut(Corner) -> u16) -> Builder {
+pub fn square(spec: GridSpec, tiles: &[Image], height: impl FnMut(Corner) -> u16) -> Builder {
     let mut builder = Builder::new(spec, tiles);
     builder.tileset.properties.set("square_textures", Value::Bool(true));
     builder.map.ground = Some(Ground::from_fn(&builder.map, 1.0, height));

@@ -20,6 +20,7 @@ macro_rules! on_both_back_ends {
 
 mod camera;
 mod contract;
+mod draping;
 mod gpu;
 mod hills;
 mod id_render;
