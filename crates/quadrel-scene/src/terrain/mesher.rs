@@ -174,8 +174,9 @@ impl<'a> Mesher<'a> {
             let is_passage = |side: usize| {
                 let across = self.survey.across(index, side);
                 let joined = |corner: usize| self.survey.joined_at(index, corner).any(|other| other == across);
-                [side, (side + 1) % sides].into_iter().all(|end| touches(end) && joined(end))
-                    && layer[across].as_ref().is_some_and(|other| other.covers && other.kind < next.kind)
+                let ends = [side, (side + 1) % sides];
+                let is_higher = layer[across].as_ref().is_some_and(|other| other.covers && other.kind >= next.kind);
+                ends.into_iter().all(touches) && !(is_higher && ends.into_iter().all(joined))
             };
             let color = |corner: usize, color: Pixel| if touches(corner) { color } else { Pixel::CLEAR };
             if (0..sides).all(touches) || (0..sides).any(is_passage) {

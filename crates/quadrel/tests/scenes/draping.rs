@@ -35,9 +35,15 @@ fn a_narrow_strip_shows_through_the_ground_that_blends_over_it(backend: Backend)
     layer.properties.set("blend_tiles", Value::Bool(true));
     let mut scene = builder.scene();
     let image = render(backend, &mut scene);
-    for (x, y, red) in
-        [(150, 250, 255), (150, 300, 255), (125, 300, 128), (99, 300, 0), (450, 450, 255), (450, 425, 128)]
-    {
+    for (x, y, red) in [
+        (150, 2, 255),
+        (150, 250, 255),
+        (150, 300, 255),
+        (125, 300, 128),
+        (99, 300, 0),
+        (450, 450, 255),
+        (450, 425, 128),
+    ] {
         let found = pixel_at(&image, &mut scene, WorldPos::new(f64::from(x), f64::from(y)));
         assert!(difference(found, Pixel::from_straight([red, 0, 255 - red, 255])) <= 6, "{x},{y}: {found:?}");
     }
