@@ -49,6 +49,13 @@ impl Built {
     }
 }
 
+impl Skin {
+    #[inline]
+    fn vertex(&self, plot: &Plot, corner: usize) -> Vertex {
+        plot.vertex(corner, plot.facet.heights[corner], self.uv[corner], self.texture)
+    }
+}
+
 pub(super) struct Mesher<'a> {
     survey: &'a Survey<'a>,
     light: &'a Light,
@@ -93,11 +100,10 @@ impl<'a> Mesher<'a> {
     #[inline]
     fn top(&self, built: &mut Built, index: usize, skin: &Skin, color: impl Fn(usize, Pixel) -> Pixel) {
         let plot = &self.survey.plots[index];
-        let vertex = |corner: usize| plot.vertex(corner, plot.facet.heights[corner], skin.uv[corner], skin.texture);
         built.add(
             index,
             plot,
-            plot.fan().map(|corner| (corner, vertex(corner), color(corner, self.colors[index].1[corner]))),
+            plot.fan().map(|corner| (corner, skin.vertex(plot, corner), color(corner, self.colors[index].1[corner]))),
         );
     }
 
@@ -198,10 +204,9 @@ impl<'a> Mesher<'a> {
         is_open: impl Fn(usize) -> bool,
     ) {
         let plot = &self.survey.plots[index];
-        let vertex = |corner: usize| plot.vertex(corner, plot.facet.heights[corner], skin.uv[corner], skin.texture);
-        let own = |corner: usize| (corner, vertex(corner), color(corner, self.colors[index].1[corner]));
+        let own = |corner: usize| (corner, skin.vertex(plot, corner), color(corner, self.colors[index].1[corner]));
         let between = |first: usize, second: usize| {
-            let (a, b) = (vertex(first), vertex(second));
+            let (a, b) = (skin.vertex(plot, first), skin.vertex(plot, second));
             let mean = |a: [f32; 2], b: [f32; 2]| [0, 1].map(|axis| a[axis].midpoint(b[axis]));
             let (position, uv) = (mean(a.position, b.position), mean(a.uv, b.uv));
             (first, Vertex { position, uv, depth: a.depth.midpoint(b.depth), ..a }, Pixel::CLEAR)

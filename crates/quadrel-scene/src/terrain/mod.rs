@@ -1,4 +1,4 @@
-//! Draws a map that has height, or is turned, as chunks of triangles over a depth buffer.
+//! Draws a map that has height, is turned, or stretches or blends its tiles, as chunks of triangles over a depth buffer.
 //!
 //! Depth is distance down the turned flat map, so the nearest surface wins whatever order chunks are drawn in.
 
